@@ -1,0 +1,72 @@
+import type { Shape } from '../tensor/shape.ts';
+import type { Reduction } from './scalar-functions.ts';
+
+export type NoAttrs = Readonly<Record<string, never>>;
+
+/** One entry for each of 1 to 3 spatial dimensions. Images are `[batch, ...spatial, channels]`. */
+export interface WindowPlacement {
+  readonly strides: readonly number[];
+  readonly padBefore: readonly number[];
+  readonly padAfter: readonly number[];
+}
+
+/** Filters are `[...window, inputChannels / groups, outputChannels]`. */
+export interface ConvolutionAttrs extends WindowPlacement {
+  readonly dilations: readonly number[];
+  readonly groups: number;
+}
+
+/** Padding never wins a maximum and does not count in an average. */
+export interface PoolAttrs extends WindowPlacement {
+  readonly window: readonly number[];
+}
+
+/**
+ * The primitives that run as a kernel of their own, with their attrs. Operands are dense and row-major unless noted.
+ * Indices are int32 or int64. A kernel that computes never sees a half type, which is widened to float32 around it;
+ * one that only moves elements takes every plain dtype.
+ */
+export interface KernelAttrs {
+  /** `[...batch, m, k]` by `[...batch, k, n]`. Operands may have any strides, so transposes and broadcasts are free. */
+  matmul: NoAttrs;
+  /** (input, filter), in float32 or float64, as are its gradients. */
+  convolution: ConvolutionAttrs;
+  /** (outputGradient, filter) */
+  convolutionInputGradient: ConvolutionAttrs & { readonly inputShape: Shape };
+  /** (input, outputGradient) */
+  convolutionFilterGradient: ConvolutionAttrs & { readonly filterShape: Shape };
+  /** (input), in float32 or float64. */
+  averagePool: PoolAttrs;
+  /** (outputGradient) */
+  averagePoolGradient: PoolAttrs & { readonly inputShape: Shape };
+  /** (input), in float32, float64, int32 or int64. A window's winner is its first NaN, or else its first maximum. */
+  maxPool: PoolAttrs;
+  /** (input, outputGradient): adds each gradient at its window's winner. */
+  maxPoolGradient: PoolAttrs;
+  /** (input, values): picks from `values`, which has the input's shape and any dtype, at each window's winner. */
+  maxPoolSelect: PoolAttrs;
+  /** (input, scalar): puts the scalar around the input, and `interior` times between its elements. None is negative. */
+  pad: { readonly before: readonly number[]; readonly after: readonly number[]; readonly interior: readonly number[] };
+  concat: { readonly axis: number };
+  /** `[batch, outer, n, inner]` at indices `[batch, m]` gives `[batch, outer, m, inner]`. Checks the indices. */
+  gather: NoAttrs;
+  /**
+   * (base `[batch, outer, n, inner]`, indices `[batch, m]`, updates `[batch, outer, m, inner]`), applied in order.
+   * Checks all indices before it writes. The result may share the base's memory.
+   */
+  scatter: { readonly combine: Reduction | 'replace'; readonly skipNegative: boolean };
+  /** Running totals along the middle axis of `[outer, n, inner]`. */
+  scan: { readonly combine: Reduction | 'logSumExp'; readonly reverse: boolean; readonly exclusive: boolean };
+  /** The int64 position of the first extreme (or first NaN) along the middle axis of `[outer, n, inner]`, n > 0. */
+  argExtreme: { readonly kind: 'max' | 'min' };
+  /** The first `count` values of each row of `[rows, n]` once stably sorted, and their int32 positions. NaN is greatest. */
+  sort: { readonly descending: boolean; readonly count: number };
+  /** (sorted `[rows, n]`, values `[rows, m]`): the int32 position at which each value would be inserted. */
+  searchSorted: { readonly side: 'left' | 'right' };
+  /** (key uint32 `[2]`, counter uint32 `[4]`): `count` uint32 of Philox-4x32-10, four a counter, lowest word first. */
+  philox: { readonly count: number };
+  /** (bool tensor): InvalidArgument with `message` unless every element is true. It has no result. */
+  check: { readonly message: string };
+}
+
+export type KernelName = keyof KernelAttrs;

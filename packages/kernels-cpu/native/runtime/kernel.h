@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runtime/dtype.h"
+#include "runtime/status.h"
+#include "runtime/thread_pool.h"
+
+namespace tensorloom {
+
+using Dims = std::vector<int64_t>;
+
+// An operand's layout. The runtime has checked that it stays inside its buffer.
+struct Operand {
+  DType dtype;
+  Dims shape;
+  Dims strides;
+
+  int64_t size() const;
+};
+
+// A step's attrs, under the names that `KernelAttrs` gives them in TypeScript.
+class Attrs {
+ public:
+  using Value = std::variant<bool, double, std::string, Dims>;
+
+  explicit Attrs(std::map<std::string, Value> values) : values_(std::move(values)) {}
+
+  bool Bool(const std::string& name) const;
+  int64_t Int(const std::string& name) const;
+  double Float(const std::string& name) const;
+  const std::string& String(const std::string& name) const;
+  const Dims& Ints(const std::string& name) const;
+
+ private:
+  std::map<std::string, Value> values_;
+};
+
+// Everything about a step that is known when its plan is compiled. A plan makes its kernels anew if `threads` changes.
+struct KernelSpec {
+  std::vector<Operand> inputs;
+  std::vector<Operand> outputs;
+  Attrs attrs;
+  Threads threads;
+};
+
+// The memory of one run of a step. Pointers are at each operand's first element. Outputs and scratch start undefined.
+struct KernelCall {
+  const void* const* inputs;
+  void* const* outputs;
+  // Aligned to 64 bytes.
+  std::byte* scratch;
+
+  template <typename T>
+  const T* input(int index) const {
+    return static_cast<const T*>(inputs[index]);
+  }
+
+  template <typename T>
+  T* output(int index) const {
+    return static_cast<T*>(outputs[index]);
+  }
+};
+
+// A prepared step. Two threads may run it at once, so all that a run changes lives in its scratch.
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+  virtual size_t ScratchBytes() const { return 0; }
+  virtual void Run(const KernelCall& call) const = 0;
+};
+
+using KernelFactory = std::unique_ptr<Kernel> (*)(const KernelSpec& spec);
+
+// Declared at namespace scope beside each kernel, under its name in `KernelAttrs`.
+struct KernelRegistration {
+  KernelRegistration(const char* name, KernelFactory factory);
+};
+
+}  // namespace tensorloom
