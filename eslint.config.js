@@ -1,0 +1,74 @@
+import eslint from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+/** What the source of each package may import from the others. */
+const PACKAGE_IMPORTS = {
+  core: [],
+  ops: ['core'],
+  gradients: ['core', 'ops'],
+  'kernels-cpu': ['core'],
+  keras: ['core', 'ops', 'gradients'],
+  tensorloom: ['core', 'ops', 'gradients', 'kernels-cpu', 'keras'],
+};
+
+/** The floors of `core`, lowest first. Each imports only those before it. */
+const CORE_FLOORS = [
+  'errors',
+  'tensor',
+  'registry',
+  'graph',
+  'primitives',
+  'compiler',
+  'device',
+  'context',
+  'function',
+];
+
+function restrictImports(files, patterns) {
+  return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+function packagePatterns(name) {
+  const allowed = PACKAGE_IMPORTS[name].map((other) => `@tensorloom/${other}`);
+  return [
+    {
+      regex: `^(?!(${allowed.join('|')})$)(tensorloom$|@tensorloom/)`,
+      message: `Imports run one way: ${name} may import ${allowed.join(', ') || 'no other package'}.`,
+    },
+    { regex: '^(\\.\\./)+[^/]+/(src|dist)/', message: 'Import another package by its name.' },
+  ];
+}
+
+function floorRule(floor, level) {
+  const above = CORE_FLOORS.slice(level + 1);
+  // A floor's own files may share a name with a higher floor, so only paths that leave the floor count.
+  const isFile = floor === 'errors';
+  const leaving = isFile ? '\\./' : '(\\.\\./)+';
+  const pattern = {
+    regex: `^${leaving}(${['index\\.ts$', ...above.map((name) => `${name}/`)].join('|')})`,
+    message: `A floor imports only those before it: ${CORE_FLOORS.join(' < ')}.`,
+  };
+  return restrictImports(
+    [`packages/core/src/${floor}${isFile ? '.ts' : '/**'}`],
+    [...packagePatterns('core'), pattern],
+  );
+}
+
+export default defineConfig(
+  globalIgnores(['**/dist', '**/.cache', 'packages/*/build']),
+  eslint.configs.recommended,
+  typescript.configs.strict,
+  typescript.configs.stylistic,
+  {
+    rules: {
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { argsIgnorePattern: '^_', ignoreRestSiblings: true, ignoreUsingDeclarations: true },
+      ],
+    },
+  },
+  Object.keys(PACKAGE_IMPORTS).map((name) => restrictImports([`packages/${name}/src/**`], packagePatterns(name))),
+  CORE_FLOORS.map(floorRule),
+);
