@@ -1,0 +1,81 @@
+// The workloads of peers/keras_models.py, layer for layer.
+import * as tf from 'tensorloom';
+import type { WorkloadName } from './measurement.ts';
+
+const { layers, optimizers } = tf.keras;
+
+type SymbolicTensor = ReturnType<typeof tf.keras.input>;
+
+export interface Workload {
+  model: tf.keras.Model;
+  inputs: tf.Tensor;
+  labels: tf.Tensor;
+  optimizer: tf.keras.optimizers.Optimizer;
+}
+
+function batch(shape: number[]): Pick<Workload, 'inputs' | 'labels'> {
+  return { inputs: tf.random.normal(shape), labels: tf.random.uniform([shape[0]], { maxval: 10, dtype: 'int32' }) };
+}
+
+function mlp(): Workload {
+  const model = new tf.keras.Sequential([
+    tf.keras.input([784]),
+    new layers.Dense(256, { activation: 'relu' }),
+    new layers.Dense(128, { activation: 'relu' }),
+    new layers.Dense(10),
+  ]);
+  return { model, ...batch([128, 784]), optimizer: new optimizers.Adam() };
+}
+
+function cnn(): Workload {
+  const model = new tf.keras.Sequential([
+    tf.keras.input([28, 28, 1]),
+    new layers.Conv2D(32, 3, { activation: 'relu' }),
+    new layers.MaxPooling2D(),
+    new layers.Conv2D(64, 3, { activation: 'relu' }),
+    new layers.MaxPooling2D(),
+    new layers.Flatten(),
+    new layers.Dropout(0.5),
+    new layers.Dense(10),
+  ]);
+  return { model, ...batch([128, 28, 28, 1]), optimizer: new optimizers.Adam() };
+}
+
+function normalizedConvolution(x: SymbolicTensor, width: number, size: number, strides: number): SymbolicTensor {
+  const convolved = new layers.Conv2D(width, size, { strides, padding: 'same', useBias: false }).apply(x);
+  return new layers.BatchNormalization().apply(convolved);
+}
+
+function residualBlock(x: SymbolicTensor, width: number, strides: number): SymbolicTensor {
+  const hidden = new layers.ReLU().apply(normalizedConvolution(x, width, 3, strides));
+  const residual = normalizedConvolution(hidden, width, 3, 1);
+  const shortcut = strides > 1 ? normalizedConvolution(x, width, 1, strides) : x;
+  return new layers.ReLU().apply(new layers.Add().apply([residual, shortcut]));
+}
+
+function resnet20(): Workload {
+  const image = tf.keras.input([32, 32, 3]);
+  let x = new layers.ReLU().apply(normalizedConvolution(image, 16, 3, 1));
+  for (const width of [16, 32, 64]) {
+    for (const strides of [width === 16 ? 1 : 2, 1, 1]) x = residualBlock(x, width, strides);
+  }
+  const logits = new layers.Dense(10).apply(new layers.GlobalAveragePooling2D().apply(x));
+  const optimizer = new optimizers.SGD({ learningRate: 0.01, momentum: 0.9 });
+  return { model: new tf.keras.Model(image, logits), ...batch([64, 32, 32, 3]), optimizer };
+}
+
+export const WORKLOADS: Record<WorkloadName, () => Workload> = { mlp, cnn, resnet20 };
+
+/** One training step: forward, cross-entropy, backward and update. It reads the loss back, as the peers do. */
+export function trainingStep({ model, inputs, labels, optimizer }: Workload): () => number {
+  const step = tf.function((x: tf.Tensor, y: tf.Tensor) => {
+    const tape = new tf.GradientTape();
+    const loss = tape.record(() => {
+      const logits = model.apply(x, { training: true });
+      return tf.reduceMean(tf.nn.sparseSoftmaxCrossEntropyWithLogits(y, logits));
+    });
+    optimizer.apply(tape.gradient(loss, model.trainableVariables), model.trainableVariables);
+    return loss;
+  });
+  return () => Number(step(inputs, labels).item());
+}
