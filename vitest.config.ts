@@ -1,9 +1,20 @@
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type Plugin } from 'vitest/config';
 
 const packages = fileURLToPath(new URL('packages', import.meta.url));
 
+/** Makes the packages that `tensorloom` loads lazily come from their sources too. */
+const requireSources: Plugin = {
+  name: 'require-sources',
+  enforce: 'pre',
+  transform(code, path) {
+    if (!path.startsWith(`${packages}/tensorloom/src/`)) return undefined;
+    return code.replace("'node:module'", JSON.stringify(`${packages}/tensorloom/test/source-require.ts`));
+  },
+};
+
 export default defineConfig({
+  plugins: [requireSources],
   // Node 20 cannot parse `using`.
   esbuild: { target: 'node20' },
   resolve: {
