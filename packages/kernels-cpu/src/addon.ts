@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import {
+  TensorloomError,
+  type ElementwiseSignature,
+  type MemoryCounters,
+  type Plan,
+  type StatusCode,
+} from '@tensorloom/core';
+
+declare const brand: unique symbol;
+export interface NativePlan {
+  readonly [brand]: 'plan';
+}
+export interface NativeElementwise {
+  readonly [brand]: 'elementwise';
+}
+
+export interface DeviceOptions {
+  readonly memoryLimit: number;
+  /** Holds for the whole process, so only the first device's counts. The same goes for `maxInstructionSet`. */
+  readonly threads: number;
+  readonly maxInstructionSet: 'avx2' | 'baseline' | undefined;
+  createError(code: StatusCode, reason: string, op: string | undefined): Error;
+  collectGarbage(full: boolean): void;
+  /** Every off-thread run up to `ticket` has ended. `error` is that run's own. */
+  onProgress(ticket: number, error: Error | undefined): void;
+}
+
+/** A buffer is a numbered handle. It is freed when it is released, or when its owner is collected. */
+export interface NativeDevice {
+  upload(bytes: Uint8Array, owner: object): number;
+  download(handle: number, target: Uint8Array): void;
+  copy(handle: number, owner: object): number;
+  release(handle: number): void;
+  /** The ticket of the run that a reader would wait for, or 0. */
+  pendingWrite(handle: number): number;
+  collect(): void;
+  counters(resetPeak: boolean): MemoryCounters;
+  threads(count?: number): number;
+  compileElementwise(signature: ElementwiseSignature): NativeElementwise;
+  apply(kernel: NativeElementwise, size: number, owner: object, a: number, b: number, c: number): number;
+  compile(plan: Plan): NativePlan;
+  dispose(plan: NativePlan): void;
+  /** `handles` holds those of the inputs, and then receives those of the outputs. A queued run returns its ticket. */
+  run(plan: NativePlan, handles: Int32Array, outputOwners: readonly object[], queued: boolean): number;
+  /** Stops the off-thread runs at their next step, and waits for them. */
+  cancel(): void;
+}
+
+export interface Addon {
+  open(options: DeviceOptions): NativeDevice;
+}
+
+const ADDON_PATH = fileURLToPath(new URL('../build/tensorloom.node', import.meta.url));
+const REBUILD = 'Build it on this machine with `pnpm --filter @tensorloom/kernels-cpu build:native`.';
+
+const DIAGNOSES: readonly (readonly [RegExp, string])[] = [
+  [/addons is disabled/, 'Run Node.js without --no-addons, and with --allow-addons under the permission model.'],
+  [/GLIBC_|GLIBCXX_|CXXABI_/, `It was built against newer system libraries than this machine has. ${REBUILD}`],
+  [
+    /ELF|mach-o|architecture|Exec format|too short/i,
+    `It is damaged, or was built for a platform other than ${process.platform}-${process.arch}. ${REBUILD}`,
+  ],
+  [/cannot open shared object|Library not loaded|Error loading shared/, `A library that it needs is missing. ${REBUILD}`],
+];
+
+export function loadAddon(path: string = ADDON_PATH): Addon {
+  const rule = `The CPU backend needs its native addon at ${path}`;
+  if (!existsSync(path)) throw new TensorloomError('NotFound', `${rule}, but there is no such file. ${REBUILD}`);
+  try {
+    return createRequire(import.meta.url)(path) as Addon;
+  } catch (cause) {
+    const message = cause instanceof Error ? cause.message : String(cause);
+    const remedy = DIAGNOSES.find(([symptom]) => symptom.test(message))?.[1] ?? REBUILD;
+    throw new TensorloomError('FailedPrecondition', `${rule}, but it did not load (${message}). ${remedy}`, { cause });
+  }
+}
