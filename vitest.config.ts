@@ -28,5 +28,6 @@ export default defineConfig({
     include: ['{packages,examples,bench}/**/*.test.ts'],
     pool: 'forks',
     testTimeout: 60_000,
+    env: { TENSORLOOM_VERIFY: '1' },
   },
 });

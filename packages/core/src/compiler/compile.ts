@@ -1,0 +1,27 @@
+import { schedule } from './fusion/scheduler.ts';
+import type { Program } from './ir.ts';
+import { planMemory, type PlannedProgram } from './memory-plan.ts';
+import { foldConstants, type Evaluator } from './passes/fold-constants.ts';
+import { mergeCommonSubexpressions } from './passes/merge-common.ts';
+import { removeDeadCode } from './passes/remove-dead-code.ts';
+import { simplify } from './passes/simplify.ts';
+import { verify } from './verify.ts';
+
+/** Tests set this, to have every program checked between passes. */
+const VERIFYING = process.env.TENSORLOOM_VERIFY === '1';
+
+/** Compiles a program into a plan. With no evaluator, constants are not folded. */
+export function compile(program: Program, evaluate?: Evaluator): PlannedProgram {
+  const passes: ((program: Program) => Program)[] = [
+    removeDeadCode,
+    (current) => (evaluate === undefined ? current : foldConstants(current, evaluate)),
+    simplify,
+    mergeCommonSubexpressions,
+    removeDeadCode,
+  ];
+  for (const pass of passes) {
+    program = pass(program);
+    if (VERIFYING) verify(program);
+  }
+  return planMemory(schedule(program));
+}

@@ -1,0 +1,115 @@
+import { compile } from '../compiler/compile.ts';
+import type { Program, Value } from '../compiler/ir.ts';
+import type { Evaluator } from '../compiler/passes/fold-constants.ts';
+import type { Plan } from '../compiler/plan.ts';
+import type { Backend, CompiledPlan } from '../device/backend.ts';
+import { hostBackend } from '../device/devices.ts';
+import type { ValueType } from '../primitives/type-rule.ts';
+import type { DeviceBuffer } from '../tensor/memory.ts';
+import { Storage } from '../tensor/storage.ts';
+import { EagerTensor } from '../tensor/tensor.ts';
+import { VariableCell } from '../tensor/variable-cell.ts';
+
+/** Where a program's input comes from at run time. */
+export type Binding =
+  | { readonly kind: 'argument'; readonly index: number }
+  /** The variable whose handle is that argument. */
+  | { readonly kind: 'handle'; readonly index: number }
+  | { readonly kind: 'variable'; readonly cell: VariableCell }
+  | { readonly kind: 'constant'; readonly tensor: EagerTensor };
+
+function cellOf(binding: Binding, args: readonly EagerTensor[]): VariableCell {
+  return binding.kind === 'variable' ? binding.cell : VariableCell.of(args[(binding as { index: number }).index]);
+}
+
+function fetch(binding: Binding, args: readonly EagerTensor[]): EagerTensor {
+  if (binding.kind === 'argument') return args[binding.index];
+  return binding.kind === 'constant' ? binding.tensor : cellOf(binding, args).current;
+}
+
+/** A program compiled for one backend, which runs on tensors. */
+export class CompiledProgram {
+  readonly plan: Plan;
+  private readonly native: CompiledPlan | undefined;
+  private readonly inputs: readonly Binding[];
+  /** Each result's type, and the plan output or the binding whose memory it has. */
+  private readonly results: readonly (ValueType & { readonly from: number | Binding })[];
+
+  /** `bindings` go by the index of each parameter. */
+  constructor(
+    program: Program,
+    bindings: readonly Binding[],
+    private readonly backend: Backend,
+    evaluate?: Evaluator,
+  ) {
+    const { plan, inputs, results } = compile(program, evaluate);
+    const bindingOf = ({ source }: Value): Binding =>
+      source.op === 'constant'
+        ? { kind: 'constant', tensor: source.attrs.tensor }
+        : bindings[(source.attrs as { index: number }).index];
+    this.plan = plan;
+    this.native = plan.steps.length === 0 ? undefined : backend.compile(plan);
+    this.inputs = inputs.map(bindingOf);
+    this.results = results.map((result, index) => {
+      const { dtype, shape } = program.results[index];
+      return { dtype, shape: [...shape], from: typeof result === 'number' ? result : bindingOf(result) };
+    });
+  }
+
+  run(args: readonly EagerTensor[]): EagerTensor[] {
+    const passed = this.passThrough(args);
+    return this.wrap(passed, this.native?.run(this.buffers(args)) ?? []);
+  }
+
+  /** Queues the run off the main thread. Its results, and the variables it updates, can be used at once. */
+  start(args: readonly EagerTensor[]): { results: EagerTensor[]; done: Promise<void> } {
+    const passed = this.passThrough(args);
+    const { outputs, done } = this.native?.start(this.buffers(args)) ?? { outputs: [], done: Promise.resolve() };
+    return { results: this.wrap(passed, outputs), done };
+  }
+
+  dispose(): void {
+    this.native?.dispose();
+  }
+
+  /** Taken before the run, so that returning a variable's old value stops the run from overwriting it. */
+  private passThrough(args: readonly EagerTensor[]): (EagerTensor | undefined)[] {
+    return this.results.map(({ dtype, shape, from }) =>
+      typeof from === 'number' ? undefined : fetch(from, args).share(shape, dtype),
+    );
+  }
+
+  private buffers(args: readonly EagerTensor[]): DeviceBuffer[] {
+    return this.inputs.map((binding, index) =>
+      this.plan.inputs[index].mutable
+        ? cellOf(binding, args).writableBufferIn(this.backend)
+        : fetch(binding, args).storage.bufferIn(this.backend),
+    );
+  }
+
+  private wrap(passed: readonly (EagerTensor | undefined)[], outputs: readonly DeviceBuffer[]): EagerTensor[] {
+    const storages: (Storage | undefined)[] = [];
+    return this.results.map(({ dtype, shape, from }, index) => {
+      if (typeof from !== 'number') return passed[index] as EagerTensor;
+      return new EagerTensor(
+        dtype,
+        shape,
+        storages[from]?.hold() ?? (storages[from] = Storage.ofBuffer(outputs[from])),
+      );
+    });
+  }
+}
+
+/** Compiles a program on the host, runs it once and forgets it. */
+export function evaluateOnHost(
+  program: Program,
+  bindings: readonly Binding[] = [],
+  args: readonly EagerTensor[] = [],
+): EagerTensor[] {
+  const compiled = new CompiledProgram(program, bindings, hostBackend());
+  try {
+    return compiled.run(args);
+  } finally {
+    compiled.dispose();
+  }
+}

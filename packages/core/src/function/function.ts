@@ -1,0 +1,177 @@
+import { formatPlan } from '../compiler/listing.ts';
+import { executingEagerly } from '../context/context.ts';
+import { withOperands } from '../context/execute.ts';
+import { LruCache } from '../context/lru-cache.ts';
+import { TensorloomError, attributeTo, invalidArgument } from '../errors.ts';
+import { fingerprint } from '../registry/attrs.ts';
+import { constant } from '../tensor/constant.ts';
+import { describeValue, isTypedArray } from '../tensor/elements.ts';
+import { checkOptions } from '../tensor/options.ts';
+import { mapLeaves, mapTensors, tensorsIn } from '../tensor/structure.ts';
+import { Tensor, type EagerTensor, type TensorType } from '../tensor/tensor.ts';
+import { GraphFunction } from './graph-function.ts';
+import { conform, type SpecStructure } from './input-signature.ts';
+import { variablesCreated } from './variable.ts';
+
+export interface FunctionOptions {
+  /** One spec for each argument. The body is then traced once, for all tensors that fit. */
+  readonly inputSignature?: readonly SpecStructure[];
+  /** How many traces are kept. The least recently used goes first. 64 by default. */
+  readonly maxTraces?: number;
+}
+
+/** A function whose body is traced into a graph, and runs as fused native plans. */
+export interface TracedFunction<Args extends unknown[], Result> {
+  (...args: Args): Result;
+  /** Runs off the main thread. The arguments and variables may be assigned or disposed of straight after the call. */
+  async(...args: Args): Promise<Result>;
+  /** Runs the function, and gives a listing of the plans that it ran. */
+  explain(...args: Args): string;
+  /** The trace that these arguments would use. */
+  trace(...args: Args): Trace;
+  /** How many times the body has been traced. */
+  readonly traceCount: number;
+}
+
+export interface Trace {
+  readonly graphFunction: GraphFunction;
+  /** What the body returned, with traced tensors where the results go. */
+  readonly outline: unknown;
+}
+
+/** The arguments of one call, taken apart. */
+interface Call {
+  readonly key: string;
+  readonly args: unknown[];
+  /** The tensors that become parameters, in the order that `mapLeaves` meets them. */
+  readonly tensors: Tensor[];
+  readonly types: TensorType[];
+}
+
+/** Tensors count by dtype and shape, typed arrays become tensors, and anything else counts by value or identity. */
+function describeCall(given: unknown[]): Call {
+  const tensors: Tensor[] = [];
+  let key = '';
+  const describeLeaf = (value: unknown): unknown => {
+    const leaf = isTypedArray(value) ? constant(value) : value;
+    if (leaf instanceof Tensor && leaf.kind !== 'variable') {
+      tensors.push(leaf);
+      key += `${leaf.dtype}[${leaf.staticShape?.join()}];`;
+    } else {
+      key += `${fingerprint(leaf)};`;
+    }
+    return leaf;
+  };
+  const args = mapLeaves(given, describeLeaf, (outline) => (key += `(${fingerprint(outline)})`)) as unknown[];
+  return { key, args, tensors, types: tensors.map(({ type }) => type) };
+}
+
+function conformCall(signature: readonly SpecStructure[], given: unknown[]): Call {
+  const tensors: Tensor[] = [];
+  const types: TensorType[] = [];
+  const args = conform(signature, given, 'arguments', (tensor, type) => {
+    tensors.push(tensor);
+    types.push(type);
+  });
+  return { key: '', args: args as unknown[], tensors, types };
+}
+
+function traceOnce(body: (...args: never[]) => unknown, { args, tensors, types }: Call): Trace {
+  let outline: unknown;
+  const graphFunction = GraphFunction.trace(types, (parameters) => {
+    let next = 0;
+    const symbolic = mapTensors(args, (tensor) => (tensor === tensors[next] ? parameters[next++] : tensor));
+    const returned = body(...(symbolic as never[]));
+    if (returned instanceof Promise) {
+      throw invalidArgument(
+        'the body must be synchronous, got a promise. Use .async() to run it off-thread.',
+        'function',
+      );
+    }
+    outline = mapTensors(returned, (tensor) => tensor);
+    return tensorsIn(outline);
+  });
+  return { graphFunction, outline };
+}
+
+/** A body may make variables once, as a layer does on its first call. One that always does would mean something else traced. */
+function traceSettled(body: (...args: never[]) => unknown, call: Call): Trace {
+  for (let attempt = 0; attempt < 2; attempt++) {
+    const before = variablesCreated();
+    const trace = traceOnce(body, call);
+    if (variablesCreated() === before) return trace;
+  }
+  const reason = 'the body may make variables only on its first call, got new ones each time. Make them outside it.';
+  throw new TensorloomError('FailedPrecondition', reason, { op: 'function' });
+}
+
+function fillOutline(outline: unknown, results: readonly Tensor[]): unknown {
+  let next = 0;
+  return mapTensors(outline, () => results[next++]);
+}
+
+/**
+ * Wraps `body` so that it is traced once for each combination of argument types, and compiled for each set of shapes.
+ * JavaScript in the body runs only while tracing. Side effects on variables happen on every call, in order.
+ */
+export function tracedFunction<Args extends unknown[], Result>(
+  body: (...args: Args) => Result,
+  options?: FunctionOptions,
+): TracedFunction<Args, Result> {
+  const { inputSignature, maxTraces = 64 } = checkOptions('function', options, ['inputSignature', 'maxTraces']);
+  if (typeof body !== 'function') {
+    throw invalidArgument(`the body must be a function, got ${describeValue(body)}.`, 'function');
+  }
+  if (!Number.isInteger(maxTraces) || maxTraces < 1) {
+    throw invalidArgument(`maxTraces must be a positive integer, got ${maxTraces}.`, 'function');
+  }
+  const traces = new LruCache<Trace>(maxTraces);
+  let traceCount = 0;
+
+  const prepare = (args: unknown[]): Call => {
+    try {
+      const call = inputSignature === undefined ? describeCall(args) : conformCall(inputSignature, args);
+      for (const tensor of call.tensors) if (tensor.kind === 'eager') tensor.concrete('function');
+      return call;
+    } catch (error) {
+      throw attributeTo(body.name || 'function', error);
+    }
+  };
+  const traceFor = (call: Call): Trace => {
+    let trace = traces.get(call.key);
+    if (trace === undefined) {
+      trace = traceSettled(body as never, call);
+      traces.set(call.key, trace);
+      traceCount++;
+    }
+    return trace;
+  };
+  const invoke = <Outcome>(args: unknown[], run: (trace: Trace, tensors: Tensor[]) => Outcome): Outcome => {
+    const call = prepare(args);
+    return withOperands(call.tensors, (tensors) => run(traceFor(call), tensors));
+  };
+
+  const traced = (...args: Args): Result => {
+    if (!executingEagerly()) return body(...(prepare(args).args as Args));
+    return invoke(args, ({ graphFunction, outline }, tensors) =>
+      fillOutline(outline, graphFunction.call(tensors)),
+    ) as Result;
+  };
+  const members = {
+    async: async (...args: Args) =>
+      invoke(args, async ({ graphFunction, outline }, tensors) =>
+        fillOutline(outline, await graphFunction.callOffThread(tensors)),
+      ),
+    explain: (...args: Args) =>
+      invoke(args, ({ graphFunction }, tensors) => {
+        const listings: string[] = [];
+        graphFunction.run(tensors as EagerTensor[], (plan) => listings.push(formatPlan(plan)));
+        return listings.join('\n');
+      }),
+    trace: (...args: Args) => traceFor(prepare(args)),
+    get traceCount() {
+      return traceCount;
+    },
+  };
+  return Object.defineProperties(traced, Object.getOwnPropertyDescriptors(members)) as TracedFunction<Args, Result>;
+}

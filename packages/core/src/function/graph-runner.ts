@@ -1,0 +1,186 @@
+import { withContext } from '../context/context.ts';
+import { eagerContext } from '../context/eager.ts';
+import { Lowering, NeedsData } from '../context/lowering.ts';
+import { PlanCache, type Specialization } from '../context/plan-cache.ts';
+import type { Plan } from '../compiler/plan.ts';
+import type { Backend } from '../device/backend.ts';
+import { currentBackend, withBackend } from '../device/devices.ts';
+import { appendCallSite, captureCallSite } from '../errors.ts';
+import type { GraphNode, GraphTensor } from '../graph/graph.ts';
+import { identityOf } from '../registry/attrs.ts';
+import { isPlain } from '../tensor/dtype.ts';
+import type { EagerTensor, Tensor } from '../tensor/tensor.ts';
+
+const MAX_CACHED_PLANS = 128;
+
+/** The nodes from some position up to `end`, as one plan. The node at `end`, if there is one, runs on its own. */
+interface Segment extends Specialization {
+  readonly end: number;
+  readonly outputs: readonly GraphTensor[];
+}
+
+/** The nodes from some position up to the next that is sure to run in JavaScript, and what they take from before. */
+interface Stretch {
+  readonly end: number;
+  readonly inputs: readonly GraphTensor[];
+}
+
+function staysOnHost({ inputs, outputs }: GraphNode): boolean {
+  return (
+    outputs.some(({ dtype }) => !isPlain(dtype)) ||
+    inputs.some(({ dtype }) => dtype === 'string' || dtype === 'variant')
+  );
+}
+
+function atNode<Result>(node: GraphNode, body: () => Result): Result {
+  try {
+    return body();
+  } catch (error) {
+    throw appendCallSite(error, `in node '${node.name}', traced`, node.createdAt);
+  }
+}
+
+/**
+ * Runs a list of nodes as few plans as it can, which is usually one. A host op, or an op whose shapes depend on data,
+ * ends a segment and runs eagerly, and the next segment is compiled for the shapes that come out.
+ */
+export class GraphRunner {
+  private readonly segments = new PlanCache<Segment>(MAX_CACHED_PLANS);
+  private readonly stretches = new Map<number, Stretch>();
+  /** The position of the last node that uses each tensor. */
+  private readonly lastUses = new Map<GraphTensor, number>();
+  private readonly lastStateful: number;
+
+  /** `nodes` holds no constant and no parameter. */
+  constructor(
+    private readonly nodes: readonly GraphNode[],
+    private readonly parameters: readonly GraphTensor[],
+    private readonly results: readonly GraphTensor[],
+  ) {
+    nodes.forEach(({ inputs }, position) => inputs.forEach((input) => this.lastUses.set(input, position)));
+    for (const result of results) this.lastUses.set(result, Infinity);
+    this.lastStateful = nodes.findLastIndex(({ op }) => op.stateful);
+  }
+
+  /** `onPlan` is shown each plan that runs. */
+  run(args: readonly EagerTensor[], onPlan?: (plan: Plan) => void): EagerTensor[] {
+    return this.advance(args, false, onPlan).next().value as EagerTensor[];
+  }
+
+  /** Runs plans off the main thread. Variables are read and updated as if the whole run happened during this call. */
+  async runOffThread(args: readonly EagerTensor[]): Promise<EagerTensor[]> {
+    const caller = captureCallSite();
+    const run = this.advance(args, true);
+    try {
+      for (let step = run.next(); ; step = run.next()) {
+        if (step.done) return step.value;
+        await step.value.catch((error: unknown) => {
+          throw appendCallSite(error, 'in a run started', caller);
+        });
+      }
+    } finally {
+      run.return([]);
+    }
+  }
+
+  /** Yields what must be awaited, and only when `offThread`. */
+  private *advance(
+    args: readonly EagerTensor[],
+    offThread: boolean,
+    onPlan?: (plan: Plan) => void,
+  ): Generator<Promise<unknown>, EagerTensor[]> {
+    const backend = currentBackend();
+    const live = new Map(this.parameters.map((parameter, index) => [parameter, args[index].retain()]));
+    const valueOf = (tensor: GraphTensor): EagerTensor => tensor.constant ?? (live.get(tensor) as EagerTensor);
+    const keep = (tensors: readonly GraphTensor[], values: readonly EagerTensor[]): void =>
+      tensors.forEach((tensor, index) => live.set(tensor, values[index]));
+    const started: Promise<void>[] = [];
+    try {
+      for (let position = 0; position < this.nodes.length; position++) {
+        const inputs = this.stretchAt(position).inputs.map(valueOf);
+        const { program, outputs, end } = this.segmentAt(position, inputs, backend);
+        if (program !== undefined) onPlan?.(program.plan);
+        if (program !== undefined && offThread) {
+          const { results, done } = program.start(inputs);
+          // A host op that reads a failed result may throw before this is awaited.
+          done.catch(() => undefined);
+          started.push(done);
+          keep(outputs, results);
+        } else if (program !== undefined) {
+          keep(outputs, program.run(inputs));
+        }
+
+        position = end;
+        if (position === this.nodes.length) break;
+        if (started.length > 0 && position > this.lastStateful) yield Promise.all(started.splice(0));
+        const node = this.nodes[position];
+        const runNode = (): EagerTensor[] => eagerContext.execute(node.op, node.inputs.map(valueOf), node.attrs);
+        keep(
+          node.outputs,
+          atNode(node, () => withBackend(backend, runNode)),
+        );
+        for (const [tensor, value] of live) {
+          if (this.isUsedFrom(position + 1, tensor)) continue;
+          value.dispose();
+          live.delete(tensor);
+        }
+      }
+      if (started.length > 0) yield Promise.all(started);
+      return this.results.map((result) => valueOf(result).share());
+    } finally {
+      for (const value of live.values()) value.dispose();
+    }
+  }
+
+  private isUsedFrom(position: number, tensor: GraphTensor): boolean {
+    return (this.lastUses.get(tensor) ?? -1) >= position;
+  }
+
+  private stretchAt(start: number): Stretch {
+    let stretch = this.stretches.get(start);
+    if (stretch === undefined) {
+      let end = start;
+      while (end < this.nodes.length && !staysOnHost(this.nodes[end])) end++;
+      const inside = new Set(this.nodes.slice(start, end));
+      const used = new Set([...inside].flatMap(({ inputs }) => inputs));
+      stretch = { end, inputs: [...used].filter((input) => !inside.has(input.node) && input.constant === undefined) };
+      this.stretches.set(start, stretch);
+    }
+    return stretch;
+  }
+
+  private segmentAt(start: number, inputs: readonly EagerTensor[], backend: Backend): Segment {
+    let work = `${backend.device}@${start}`;
+    // A handle that was passed in may be one that the graph has captured too, so plans go by which variable it is.
+    for (const { dtype, storage } of inputs)
+      if (dtype === 'resource') work += `,${identityOf(storage.objects?.[0] ?? storage)}`;
+    return this.segments.obtain(work, inputs, () => this.lower(start, this.stretchAt(start).end, inputs, backend));
+  }
+
+  private lower(start: number, end: number, inputs: readonly EagerTensor[], backend: Backend): Segment {
+    if (start === end) return { program: undefined, specializedOn: new Set(), end, outputs: [] };
+    const lowering = new Lowering(inputs);
+    const lowered = new Map(this.stretchAt(start).inputs.map((input, index) => [input, lowering.parameters[index]]));
+    const valueOf = (tensor: GraphTensor): Tensor => tensor.constant ?? (lowered.get(tensor) as Tensor);
+    for (let position = start; position < end; position++) {
+      const node = this.nodes[position];
+      const lowerNode = (): Tensor[] => lowering.execute(node.op, node.inputs.map(valueOf), node.attrs);
+      try {
+        const values = atNode(node, () => withContext(lowering, lowerNode));
+        node.outputs.forEach((output, index) => lowered.set(output, values[index]));
+      } catch (error) {
+        // The node may have been lowered in part, so start again without it.
+        if (error instanceof NeedsData) return this.lower(start, position, inputs, backend);
+        throw error;
+      }
+    }
+    const produced = this.nodes.slice(start, end).flatMap((node) => node.outputs);
+    const outputs = produced.filter((output) => this.isUsedFrom(end, output));
+    return {
+      program: lowering.compile(outputs.map(valueOf), backend),
+      specializedOn: lowering.specializedOn,
+      end,
+      outputs,
+    };
+  }
+}

@@ -1,0 +1,175 @@
+import { eagerly, executingEagerly } from '../context/context.ts';
+import { callableOf, defineOp, execute, primitive, type OpFunction } from '../context/execute.ts';
+import { attributeTo, invalidArgument } from '../errors.ts';
+import { GraphTensor, placeholderOp } from '../graph/graph.ts';
+import { assignVariableOp, readVariableOp } from '../primitives/variable-ops.ts';
+import { input, type InputDef } from '../registry/inputs.ts';
+import { toTensor, type TensorLike } from '../tensor/constant.ts';
+import { NUMERIC, type DType } from '../tensor/dtype.ts';
+import { checkOptions } from '../tensor/options.ts';
+import { UNKNOWN_DIM, checkShape, type PartialShape } from '../tensor/shape.ts';
+import { Tensor, formatType, type EagerTensor, type TensorType } from '../tensor/tensor.ts';
+import { VariableCell, checkAssignable } from '../tensor/variable-cell.ts';
+import { GraphFunction } from './graph-function.ts';
+
+export const ReadVariableOp = callableOf(readVariableOp);
+export const AssignVariableOp = callableOf(assignVariableOp);
+
+type UpdateOp = OpFunction<{ resource: InputDef<false>; value: InputDef<false> }, Record<never, never>, readonly []>;
+
+function defineUpdate(name: string, fn: 'add' | 'subtract'): UpdateOp {
+  return defineOp(name, {
+    inputs: { resource: input.tensor('resource'), value: input.tensor('dtype', NUMERIC) },
+    outputs: [],
+    stateful: true,
+    infer({ resource, value }) {
+      assignVariableOp.infer([resource, value], {});
+      return [];
+    },
+    expand({ resource, value }) {
+      const current = ReadVariableOp({ resource, dtype: value.dtype });
+      checkAssignable(current.type, value);
+      return AssignVariableOp({ resource, value: primitive('apply', [current, value], { fn })[0] });
+    },
+  });
+}
+
+export const AssignAddVariableOp = defineUpdate('AssignAddVariableOp', 'add');
+export const AssignSubVariableOp = defineUpdate('AssignSubVariableOp', 'subtract');
+
+export interface VariableOptions {
+  readonly name?: string;
+  /** The dtype of an initial value that is not a tensor. */
+  readonly dtype?: DType;
+  /** Whether tapes watch it without being asked. True by default. */
+  readonly trainable?: boolean;
+  /** The shapes that it may be assigned, with -1 or null where they may vary. By default, only its first. */
+  readonly shape?: PartialShape;
+}
+
+let created = 0;
+
+/** How many variables have ever been made, by which `tf.function` notices a body that makes some. */
+export function variablesCreated(): number {
+  return created;
+}
+
+/** A traced initial value is computed now, from the nodes that it needs. */
+function valueNow(tensor: Tensor): EagerTensor {
+  if (!(tensor instanceof GraphTensor)) return eagerly(() => tensor.concrete('Variable').retain());
+  const fn = new GraphFunction([], [tensor], []);
+  if (fn.nodes.some(({ op }) => op === placeholderOp)) {
+    throw invalidArgument(
+      "the initial value must not depend on a traced function's arguments. Make the variable outside.",
+    );
+  }
+  return fn.run([])[0];
+}
+
+function makeCell(initial: TensorLike | (() => TensorLike), options: VariableOptions): VariableCell {
+  checkOptions('Variable', options, ['name', 'dtype', 'trainable', 'shape']);
+  const given = typeof initial === 'function' ? eagerly(initial) : initial;
+  using value = valueNow(toTensor(given, options.dtype));
+  if (options.dtype !== undefined && options.dtype !== value.dtype) {
+    throw invalidArgument(`the initial value must be ${options.dtype}, got ${formatType(value.type)}. Cast it first.`);
+  }
+  const shape =
+    options.shape === undefined ? value.shape : options.shape && [...checkShape(options.shape, UNKNOWN_DIM)];
+  const cell = new VariableCell(options.name ?? 'Variable', { dtype: value.dtype, shape }, options.trainable ?? true);
+  cell.assign(value);
+  return cell;
+}
+
+/** A tensor that can be assigned to. Used as an input, it gives its value at that moment. */
+export class Variable extends Tensor {
+  private readonly cell: VariableCell;
+
+  /** A function as the initial value is called at once, and outside any trace. */
+  constructor(initialValue: TensorLike | (() => TensorLike), options: VariableOptions = {}) {
+    let cell: VariableCell;
+    try {
+      cell = makeCell(initialValue, options);
+    } catch (error) {
+      throw attributeTo('Variable', error);
+    }
+    super('variable', cell.handle.id, cell.content.dtype, cell.content.shape);
+    this.cell = cell;
+    created++;
+  }
+
+  get name(): string {
+    return this.cell.name;
+  }
+
+  get trainable(): boolean {
+    return this.cell.trainable;
+  }
+
+  set trainable(trainable: boolean) {
+    this.cell.trainable = trainable;
+  }
+
+  /** The resource tensor that variable ops take. */
+  get handle(): Tensor {
+    return this.cell.handle;
+  }
+
+  override get type(): TensorType {
+    return this.cell.content;
+  }
+
+  /** Its value now, which later assignments do not change. */
+  value(): Tensor {
+    return execute(readVariableOp, [this.cell.handle], { dtype: this.dtype })[0];
+  }
+
+  assign(value: TensorLike): this {
+    return this.update(AssignVariableOp, value);
+  }
+
+  assignAdd(delta: TensorLike): this {
+    return this.update(AssignAddVariableOp, delta);
+  }
+
+  assignSub(delta: TensorLike): this {
+    return this.update(AssignSubVariableOp, delta);
+  }
+
+  knownValues(): undefined {
+    return undefined;
+  }
+
+  concrete(reader: string): EagerTensor {
+    if (!executingEagerly()) return this.value().concrete(reader);
+    try {
+      return this.cell.current;
+    } catch (error) {
+      throw attributeTo(reader, error);
+    }
+  }
+
+  override operand(): Tensor {
+    return this.value();
+  }
+
+  retain(): Tensor {
+    return this.value();
+  }
+
+  /** Frees the value. The variable cannot be read again until it is assigned. */
+  dispose(): void {
+    this.cell.clear();
+  }
+
+  override toString(): string {
+    const description = this.cell.hasValue ? this.cell.current.toString() : `${super.toString()} (disposed)`;
+    return `Variable '${this.name}'${description.slice('Tensor'.length)}`;
+  }
+
+  private update(op: (args: { resource: Tensor; value: Tensor }) => unknown, value: TensorLike): this {
+    const tensor = toTensor(value, this.dtype);
+    op({ resource: this.cell.handle, value: tensor });
+    if (tensor !== value) tensor.dispose();
+    return this;
+  }
+}

@@ -1,0 +1,39 @@
+export * from './errors.ts';
+
+export * from './tensor/constant.ts';
+export * from './tensor/dtype.ts';
+export * from './tensor/elements.ts';
+export type * from './tensor/memory.ts';
+export * from './tensor/options.ts';
+export * from './tensor/shape.ts';
+export { Storage } from './tensor/storage.ts';
+export * from './tensor/structure.ts';
+export * from './tensor/tensor.ts';
+export { VariableCell } from './tensor/variable-cell.ts';
+
+export * from './registry/attrs.ts';
+export * from './registry/declaration.ts';
+export * from './registry/inputs.ts';
+export * from './registry/op.ts';
+export * from './registry/signature.ts';
+
+export * from './graph/graph.ts';
+
+export type * from './primitives/kernel-attrs.ts';
+export * from './primitives/primitives.ts';
+export * from './primitives/scalar-functions.ts';
+
+export { identityOfReduction } from './compiler/builder.ts';
+export { formatPlan } from './compiler/listing.ts';
+export * from './compiler/plan.ts';
+
+export type * from './device/backend.ts';
+export * from './device/devices.ts';
+
+export * from './context/context.ts';
+export * from './context/execute.ts';
+
+export * from './function/function.ts';
+export * from './function/graph-function.ts';
+export type { SpecStructure, TensorSpec } from './function/input-signature.ts';
+export * from './function/variable.ts';

@@ -1,0 +1,118 @@
+import { attributeTo, invalidArgument } from '../errors.ts';
+import { isComplex, isDType, isPlain, realDType, type DType, type PlainDType } from './dtype.ts';
+import {
+  bytesOf,
+  describeValue,
+  dtypeOfTypedArray,
+  encodeElements,
+  encodeString,
+  isComplexValue,
+  isTypedArray,
+  type Element,
+  type TypedArray,
+} from './elements.ts';
+import { checkOptions } from './options.ts';
+import { MAX_RANK, checkShape, formatShape, sizeOf, type Shape } from './shape.ts';
+import { Storage, allocateBytes } from './storage.ts';
+import { EagerTensor, Tensor } from './tensor.ts';
+
+/** JavaScript data that can become a tensor. */
+export type TensorValue = Element | TypedArray | readonly TensorValue[];
+
+export type TensorLike = Tensor | TensorValue;
+
+export interface ConstantOptions {
+  /** By default: float32 for numbers, int64 for bigints, and a typed array's own. */
+  readonly dtype?: DType;
+  /** Arranges the values in this shape. A single value fills it. */
+  readonly shape?: Shape;
+}
+
+function defaultDType(value: unknown): DType {
+  for (let depth = 0; Array.isArray(value) && depth <= MAX_RANK; depth++) value = value[0];
+  if (isTypedArray(value)) return dtypeOfTypedArray(value);
+  if (typeof value === 'bigint') return 'int64';
+  if (typeof value === 'boolean') return 'bool';
+  if (typeof value === 'string') return 'string';
+  return isComplexValue(value) ? 'complex64' : 'float32';
+}
+
+function flatten(value: unknown, dtype: DType): { shape: number[]; values: ArrayLike<unknown> } {
+  const isList = (item: unknown): item is ArrayLike<unknown> =>
+    Array.isArray(item) || (isTypedArray(item) && dtype !== 'string');
+  const shape: number[] = [];
+  for (let item = value; isList(item) && shape.length <= MAX_RANK; item = item[0]) shape.push(item.length);
+  checkShape(shape);
+  if (isTypedArray(value) && shape.length === 1) return { shape, values: value };
+
+  const values: unknown[] = [];
+  const visit = (item: unknown, axis: number): void => {
+    if (item instanceof Tensor) throw invalidArgument('the values must be plain, got a tensor among them. Use stack.');
+    if (axis === shape.length && !isList(item)) return void values.push(item);
+    if (!isList(item) || item.length !== shape[axis]) {
+      const got = isList(item) ? `a list of ${item.length}` : describeValue(item);
+      throw invalidArgument(`the values must form a ${formatShape(shape)} block, got ${got} at depth ${axis}.`);
+    }
+    for (let i = 0; i < item.length; i++) visit(item[i], axis + 1);
+  };
+  visit(value, 0);
+  return { shape, values };
+}
+
+function repeat(element: Uint8Array, count: number): Uint8Array {
+  const bytes = allocateBytes(element.length * count);
+  if (count > 0) bytes.set(element);
+  for (let filled = element.length; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
+  return bytes;
+}
+
+function encode(values: ArrayLike<unknown>, dtype: PlainDType): Uint8Array {
+  return isTypedArray(values) && dtypeOfTypedArray(values) === dtype ? bytesOf(values) : encodeElements(values, dtype);
+}
+
+function build(value: unknown, options: ConstantOptions): EagerTensor {
+  const dtype = options.dtype ?? defaultDType(value);
+  if (!isDType(dtype) || (dtype !== 'string' && !isPlain(dtype))) {
+    throw invalidArgument(`dtype must be numeric, bool or string, got ${describeValue(dtype)}.`);
+  }
+  const { shape: natural, values } = flatten(value, dtype);
+  const shape = options.shape === undefined ? natural : [...checkShape(options.shape)];
+  const size = sizeOf(shape);
+  // What `data()` gives for a complex tensor.
+  if (isComplex(dtype) && isTypedArray(values) && values.length === 2 * size) {
+    return new EagerTensor(dtype, shape, Storage.ofBytes(encode(values, realDType(dtype))));
+  }
+  if (values.length !== size && natural.length > 0) {
+    throw invalidArgument(`shape ${formatShape(shape)} takes ${size} values, got ${values.length}.`);
+  }
+  if (dtype === 'string') {
+    const strings = Array.from(values, encodeString);
+    return stringTensor(strings.length === size ? strings : new Array<Uint8Array>(size).fill(strings[0]), shape);
+  }
+  const bytes = encode(values, dtype);
+  return new EagerTensor(dtype, shape, Storage.ofBytes(values.length === size ? bytes : repeat(bytes, size)));
+}
+
+/** Takes over `strings` without copying them. */
+export function stringTensor(strings: readonly Uint8Array[], shape: Shape): EagerTensor {
+  return new EagerTensor('string', shape, Storage.ofObjects(strings));
+}
+
+/** Makes a tensor from a copy of a value, nested arrays or a typed array. */
+export function constant(value: TensorValue, options?: ConstantOptions): Tensor {
+  try {
+    if (value instanceof Tensor) throw invalidArgument('the value must be plain, got a tensor. Use cast or reshape.');
+    return build(value, checkOptions('constant', options, ['dtype', 'shape']));
+  } catch (error) {
+    throw attributeTo('constant', error);
+  }
+}
+
+/**
+ * A tensor as it is, or a constant. Plain numbers take the `preferred` dtype, so that `x.add(1)` works for any `x`;
+ * a typed array keeps its own.
+ */
+export function toTensor(value: TensorLike, preferred?: DType): Tensor {
+  if (value instanceof Tensor) return value;
+  return constant(value, { dtype: isTypedArray(value) && preferred !== 'string' ? undefined : preferred });
+}
