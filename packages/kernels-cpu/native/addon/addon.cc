@@ -1,6 +1,5 @@
 // The addon's one export, `open`, and the methods of the device that it returns. `src/addon.ts` has their types.
 
-#include <dlfcn.h>
 #include <hwy/targets.h>
 #include <napi.h>
 
@@ -201,19 +200,12 @@ void CapInstructionSet([[maybe_unused]] const std::string& cap) {
   if (cap == "baseline") hwy::DisableTargets(HWY_STATIC_TARGET - 1);
 }
 
-// Node unloads an addon when the worker that loaded it ends, but the thread pool runs this code for good.
-void StayLoaded() {
-  Dl_info self;
-  if (dladdr(reinterpret_cast<void*>(&StayLoaded), &self) != 0) dlopen(self.dli_fname, RTLD_LAZY | RTLD_NODELETE);
-}
-
 Napi::Value Open(const Napi::CallbackInfo& info) {
   const auto options = info[0].As<Napi::Object>();
   const int threads = std::clamp(options.Get("threads").As<Napi::Number>().Int32Value(), 1, kMaxThreads);
   const std::string cap = options.Get("maxInstructionSet").ToString();
   static std::once_flag once;
   std::call_once(once, [&] {
-    StayLoaded();
     CapInstructionSet(cap);
     SetThreadCount(threads);
   });

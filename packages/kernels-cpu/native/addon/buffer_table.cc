@@ -90,9 +90,8 @@ void BufferTable::Collect() {
   const size_t alive = AgeSurvivors();
   if (policy_.WantsFull(held_)) {
     // V8 may have run a full collection of its own, and a sweep costs far less than another.
-    const size_t before = held_;
     Sweep(old_);
-    if (policy_.WantsFull(held_ + before / 4)) return CollectFully();
+    if (policy_.WantsFull(held_ + held_ / 4)) return CollectFully();
   }
   policy_.Collected(held_, alive);
 }

@@ -14,8 +14,11 @@ class CollectionPolicy {
 
   bool WantsMinor(size_t held) const { return held >= next_minor_; }
 
-  // An owner that survives two minor collections is promoted, and then only a full one can find it dead.
-  bool WantsFull(size_t held_after_minor) const { return held_after_minor > Ceiling() / 4 * 3; }
+  // An owner that survives two minor collections is promoted, and then only a full one can find it dead. A full one
+  // promotes all that is alive, so there must be room for that much garbage, or each would bring on the next.
+  bool WantsFull(size_t held_after_minor) const {
+    return held_after_minor > std::max(kMinCeiling - kMinInterval, live_ / 8 * 17);
+  }
 
   // `alive` is the part of `held` that the collection showed to be reachable.
   void Collected(size_t held, size_t alive) {
@@ -29,7 +32,7 @@ class CollectionPolicy {
   static constexpr size_t kMinInterval = size_t{16} << 20;
   static constexpr size_t kMinCeiling = size_t{64} << 20;
 
-  size_t Ceiling() const { return std::max(kMinCeiling, live_ / 2 * 5); }
+  size_t Ceiling() const { return std::max(kMinCeiling, live_ * 3); }
 
   size_t live_ = 0;
   size_t next_minor_ = kMinInterval;

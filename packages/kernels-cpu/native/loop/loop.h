@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <memory>
@@ -37,6 +38,8 @@ struct Loop {
   std::vector<Instruction> instructions;
   std::vector<Place> inputs;
   std::vector<Place> outputs;
+
+  bool Has(Instruction::Op op) const { return std::ranges::count(instructions, op, &Instruction::op) > 0; }
 };
 
 // Throws unless the loop is well typed and stays inside its places.

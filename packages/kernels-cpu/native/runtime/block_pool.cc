@@ -124,7 +124,7 @@ Block BlockPool::Allocate(size_t size) {
 // Makes room first, so that sizes which are no longer asked for do not pile up beside those that are.
 std::byte* BlockPool::Grow(size_t capacity) {
   const size_t needed = counters_.live_bytes + capacity;
-  const size_t footprint = std::max(kMinFootprint, std::max(demand_, needed) / 3 * 4);
+  const size_t footprint = std::max(kMinFootprint, std::max(demand_, needed) / 5 * 6);
   EvictDownTo(footprint - needed);
   if (std::byte* data = TakeFromSystem(capacity, limit_)) return data;
   EvictDownTo(0);

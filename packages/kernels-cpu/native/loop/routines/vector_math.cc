@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "loop/routines/vector_math.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "loop/routines/exponentials-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensorloom::loop::HWY_NAMESPACE {
+namespace {
+
+// The coefficients here are weighted least-squares fits of the expressions that their comments name.
+
+HWY_INLINE float Erf(float x) {
+  // erf(x) / x in x^2, for x up to 1.
+  constexpr std::array kNear = {1.12837911f,    -0.37612626f,     0.112835824f,   -0.0268536918f,
+                                0.00518809911f, -0.000800818903f, 7.84725926e-05f};
+  // ln(erfc(x)) in x - 1, for x from 1 to 4, where the result is 1.
+  constexpr std::array kFar = {-1.84960556f,   -2.63896561f,    -0.84313041f,   -0.0414559878f,
+                               0.00981768314f, -0.00177282409f, 0.000171568667f};
+  const float magnitude = AtMost(std::abs(x), 4.0f);
+  const SplitExp<float> erfc = Split(Polynomial(magnitude - 1, kFar));
+  const float far = 1 - (1 + erfc.fraction) * PowerOfTwo(erfc.exponent);
+  const float near = magnitude * Polynomial(x * x, kNear);
+  return std::copysign(magnitude < 1 ? near : far, x);
+}
+
+HWY_INLINE float Erfc(float x) {
+  // erfc(x) * e^(x^2) / t in t - 1/2, where t = 2 / (2 + x), for x up to 10.
+  constexpr std::array kScaled = {0.510791361f, 0.687160969f,  0.558943391f,  0.145742461f,   -0.17203714f,
+                                  -0.102936f,   0.0975561067f, 0.0461833775f, -0.0684530661f, 0.0132312179f};
+  const float magnitude = AtMost(std::abs(x), 10.0f);
+  const float t = 2 / (2 + magnitude);
+  // The exponential would magnify the rounding of x^2, so it is given the exact square of the leading half of x.
+  const float leading = std::bit_cast<float>(BitsOf(magnitude) & 0xfffff000);
+  const float rest = (leading - magnitude) * (leading + magnitude);
+  const float scaled = t * Polynomial(t - 0.5f, kScaled);
+  const float corrected =
+      MultiplyAdd(scaled * rest, Polynomial(rest, std::array{1.0f, 0.5f, 1 / 6.0f, 1 / 24.0f}), scaled);
+  const float result = corrected * Exp(-leading * leading);
+  return x < 0 ? 2 - result : result;
+}
+
+HWY_INLINE float Pow(float x, float y) {
+  const float magnitude = std::abs(x);
+  const float power = static_cast<float>(Exp<double, 7>(y * Log<double, 6>(magnitude)));
+  const bool is_integer = std::floor(y) == y;
+  const bool is_odd = is_integer & (2 * std::floor(y / 2) != y);
+  const float unsigned_result = (y == 0) | ((magnitude == 1) & ((y == y) | (x == 1))) ? 1 : power;
+  const float result = is_odd ? std::copysign(unsigned_result, x) : unsigned_result;
+  return (x < 0) & (x > -kInfinity<float>)&!is_integer ? kNaN<float> : result;
+}
+
+// Up to here, a multiple of the first part of pi below is exact.
+constexpr float kTrigonometricLimit = 0x1p20f;
+
+// sin(x + k*pi/2) = (-1)^n * sin(r), with r = x - (n - k/2)*pi reduced in double precision.
+template <int kQuarterTurns>
+HWY_INLINE float ShiftedSine(float x) {
+  constexpr double kPiHigh = 0x1.921fb544p1;
+  constexpr double kPiLow = 1.2154201013012384e-10;
+  constexpr std::array kSeries = {1.0,          -1 / 6.0,        1 / 120.0,       -1 / 5040.0,
+                                  1 / 362880.0, -1 / 39916800.0, 1 / 6227020800.0};
+  const double rounded = MultiplyAdd<double>(x, std::numbers::inv_pi, kQuarterTurns / 2.0) + kRounder<double>;
+  const double turns = (rounded - kRounder<double>)-kQuarterTurns / 2.0;
+  const double r = MultiplyAdd(turns, -kPiLow, MultiplyAdd<double>(turns, -kPiHigh, x));
+  return static_cast<float>(std::bit_cast<double>(BitsOf(r * Polynomial(r * r, kSeries)) ^ BitsOf(rounded) << 63));
+}
+
+template <int kQuarterTurns>
+void Trigonometric(void* out, const Source* operands, int64_t count) {
+  for (int64_t block = 0; block * kBlock < count; ++block) {
+    float x[kBlock];
+    std::memcpy(x, operands[0].Block<float>(block), sizeof x);
+    float* y = static_cast<float*>(out) + block * kBlock;
+    int32_t large = 0;
+    for (int64_t i = 0; i < kBlock; ++i) {
+      y[i] = ShiftedSine<kQuarterTurns>(x[i]);
+      large |= std::abs(x[i]) > kTrigonometricLimit;
+    }
+    if (large == 0) continue;
+    for (int64_t i = 0; i < std::min(kBlock, count - block * kBlock); ++i) {
+      if (std::abs(x[i]) > kTrigonometricLimit) y[i] = kQuarterTurns == 0 ? std::sin(x[i]) : std::cos(x[i]);
+    }
+  }
+}
+
+template <typename T>
+struct Exponentials {
+  static Function Find(std::string_view name) {
+    constexpr int kCost = 2 * sizeof(T);
+    return Named(name, {
+                           Vectorized<Exp<T>>("exp", kCost),
+                           Vectorized<Expm1<T>>("expm1", kCost),
+                           Vectorized<Log<T>>("log", kCost),
+                           Vectorized<Log1p<T>>("log1p", kCost),
+                           Vectorized<Tanh<T>>("tanh", kCost),
+                           Vectorized<Sigmoid<T>>("sigmoid", kCost),
+                       });
+  }
+};
+
+}  // namespace
+
+Function ChooseVectorMath(std::string_view name, DType lane) {
+  const Function exponential = FindFor<Exponentials, float, double>(lane, name);
+  if (exponential || lane != DType::kFloat32) return exponential;
+  return Named(name, {
+                         Vectorized<Erf>("erf", 12),
+                         Vectorized<Erfc>("erfc", 16),
+                         Vectorized<Pow>("pow", 40),
+                         {"sin", Trigonometric<0>, 1, DType::kFloat32, 16},
+                         {"cos", Trigonometric<1>, 1, DType::kFloat32, 16},
+                     });
+}
+
+}  // namespace tensorloom::loop::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tensorloom::loop {
+
+HWY_EXPORT(ChooseVectorMath);
+Function FindVectorMath(std::string_view name, DType lane) {
+  return HWY_DYNAMIC_DISPATCH(ChooseVectorMath)(name, lane);
+}
+
+}  // namespace tensorloom::loop
+#endif

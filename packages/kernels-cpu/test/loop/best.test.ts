@@ -1,0 +1,5 @@
+import { describeFunctions } from './function-suite.ts';
+import { describeLoops } from './loop-suite.ts';
+
+describeFunctions();
+describeLoops(0);
