@@ -47,7 +47,10 @@ export class GraphFunction {
   }
 
   /** Traces `body`, which is given a placeholder of each type. */
-  static trace(types: readonly TensorType[], body: (parameters: GraphTensor[]) => readonly Tensor[]): GraphFunction {
+  static trace(
+    types: readonly TensorType[],
+    body: (parameters: readonly GraphTensor[]) => readonly Tensor[],
+  ): GraphFunction {
     const tracing = new TracingContext();
     const parameters = types.map((type) => tracing.graph.addPlaceholder(type));
     const traceBody = (): GraphTensor[] =>

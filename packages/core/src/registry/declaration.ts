@@ -41,6 +41,9 @@ export type PerOutput<Outputs extends OutputNames, Item> = Outputs extends reado
       : Item
     : { -readonly [Index in keyof Outputs]: Outputs[Index] extends `${string}[]` ? Item[] : Item };
 
+/** The tuple that can never be returned makes TypeScript read a returned array literal as a tuple. */
+type Returned<Outputs extends OutputNames, Item> = NoInfer<PerOutput<Outputs, Item>> | [never];
+
 /** An op, under the names of TensorFlow's OpDef. `Op` says what each function does. */
 export interface OpDeclaration<Inputs extends InputDefs, Declared extends AttrDefs, Outputs extends OutputNames> {
   readonly inputs: Inputs;
@@ -49,10 +52,10 @@ export interface OpDeclaration<Inputs extends InputDefs, Declared extends AttrDe
   readonly outputs?: Outputs;
   readonly stateful?: boolean;
   readonly scalar?: string;
-  infer(args: OpArguments<Inputs, Declared>): NoInfer<PerOutput<Outputs, TensorType>>;
+  infer(args: OpArguments<Inputs, Declared>): Returned<Outputs, TensorType>;
   knownValues?(args: OpArguments<Inputs, Declared>): KnownValues | undefined;
-  expand?(args: OpArguments<Inputs, Declared>): NoInfer<PerOutput<Outputs, Tensor>>;
-  host?(args: OpArguments<Inputs, Declared, EagerTensor>): NoInfer<PerOutput<Outputs, Tensor>>;
+  expand?(args: OpArguments<Inputs, Declared>): Returned<Outputs, Tensor>;
+  host?(args: OpArguments<Inputs, Declared, EagerTensor>): Returned<Outputs, Tensor>;
 }
 
 export interface DeclaredOp<

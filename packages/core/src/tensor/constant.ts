@@ -108,11 +108,29 @@ export function constant(value: TensorValue, options?: ConstantOptions): Tensor 
   }
 }
 
+const MAX_CACHED_LITERALS = 256;
+const literals = new Map<DType, Map<number, EagerTensor>>();
+
+/** Numbers in a program's text come up again and again, so each is encoded and sent to the device once. */
+function literal(value: number, dtype: DType): Tensor {
+  const cache = literals.get(dtype) ?? new Map<number, EagerTensor>();
+  const cached = cache.get(value);
+  if (cached !== undefined) return cached.share();
+  if (cache.size >= MAX_CACHED_LITERALS) {
+    for (const tensor of cache.values()) tensor.dispose();
+    cache.clear();
+  }
+  const tensor = constant(value, { dtype }) as EagerTensor;
+  literals.set(dtype, cache.set(value, tensor.retain()));
+  return tensor;
+}
+
 /**
  * A tensor as it is, or a constant. Plain numbers take the `preferred` dtype, so that `x.add(1)` works for any `x`;
  * a typed array keeps its own.
  */
 export function toTensor(value: TensorLike, preferred?: DType): Tensor {
   if (value instanceof Tensor) return value;
+  if (typeof value === 'number' && !Object.is(value, -0)) return literal(value, preferred ?? 'float32');
   return constant(value, { dtype: isTypedArray(value) && preferred !== 'string' ? undefined : preferred });
 }

@@ -1,0 +1,4 @@
+// Rules for named ops. An op with none here gets the gradient of its expansion.
+import './array.ts';
+import './math.ts';
+import './nn.ts';

@@ -1,0 +1,64 @@
+// A family's barrel holds ops, under TensorFlow's capitalised names, and public functions. This sorts them out.
+import { AssignAddVariableOp, AssignSubVariableOp, AssignVariableOp, ReadVariableOp } from '@tensorloom/core';
+import * as arrayFamily from './array/index.ts';
+import * as bitwiseFamily from './bitwise/index.ts';
+import * as linalgFamily from './linalg/index.ts';
+import * as mathFamily from './math/index.ts';
+import * as nnFamily from './nn/index.ts';
+import * as randomFamily from './random/index.ts';
+
+interface IsOp {
+  readonly op: unknown;
+}
+
+export type OpsOf<Family> = {
+  readonly [Name in keyof Family as Family[Name] extends IsOp ? Name : never]: Family[Name];
+};
+
+export type FunctionsOf<Family> = {
+  readonly [Name in keyof Family as Family[Name] extends IsOp ? never : Name]: Family[Name];
+};
+
+function pick(family: object, ops: boolean): object {
+  return Object.fromEntries(Object.entries(family).filter(([, member]) => 'op' in member === ops));
+}
+
+const opsOf = <Family extends object>(family: Family): OpsOf<Family> => pick(family, true) as OpsOf<Family>;
+
+const functionsOf = <Family extends object>(family: Family): FunctionsOf<Family> =>
+  pick(family, false) as FunctionsOf<Family>;
+
+const variableOps = { AssignAddVariableOp, AssignSubVariableOp, AssignVariableOp, ReadVariableOp };
+
+/** Every op, called with the input and attr names of its TensorFlow OpDef. */
+export const rawOps: typeof variableOps &
+  OpsOf<typeof arrayFamily> &
+  OpsOf<typeof bitwiseFamily> &
+  OpsOf<typeof linalgFamily> &
+  OpsOf<typeof mathFamily> &
+  OpsOf<typeof nnFamily> &
+  OpsOf<typeof randomFamily> = {
+  ...variableOps,
+  ...opsOf(arrayFamily),
+  ...opsOf(bitwiseFamily),
+  ...opsOf(linalgFamily),
+  ...opsOf(mathFamily),
+  ...opsOf(nnFamily),
+  ...opsOf(randomFamily),
+};
+
+const { softplus, softmax, logSoftmax, softsign } = nnFamily;
+const { sigmoid, tanh } = mathFamily;
+
+export const bitwise: FunctionsOf<typeof bitwiseFamily> = functionsOf(bitwiseFamily);
+export const linalg: FunctionsOf<typeof linalgFamily> = functionsOf(linalgFamily);
+export const math: FunctionsOf<typeof mathFamily> &
+  Pick<typeof nnFamily, 'softplus' | 'softmax' | 'logSoftmax' | 'softsign'> = {
+  ...functionsOf(mathFamily),
+  ...{ softplus, softmax, logSoftmax, softsign },
+};
+export const nn: FunctionsOf<typeof nnFamily> & Pick<typeof mathFamily, 'sigmoid' | 'tanh'> = {
+  ...functionsOf(nnFamily),
+  ...{ sigmoid, tanh },
+};
+export const random: FunctionsOf<typeof randomFamily> = functionsOf(randomFamily);

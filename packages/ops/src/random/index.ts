@@ -1,0 +1,2 @@
+export { setSeed } from './state.ts';
+export * from './stateful.ts';

@@ -1,0 +1,35 @@
+// Keras loads at its first use, so that a program which only computes with tensors starts sooner.
+import { createRequire } from 'node:module';
+import * as core from '@tensorloom/core';
+import * as gradients from '@tensorloom/gradients';
+import type * as Keras from '@tensorloom/keras';
+import * as ops from '@tensorloom/ops';
+
+let loaded: typeof Keras | undefined;
+
+function loadKeras(): typeof Keras {
+  if (loaded !== undefined) return loaded;
+  const require = createRequire(import.meta.url);
+  // Under a loader such as tsx, `require` keeps modules apart from `import`, and Keras would get a second core.
+  for (const [name, exports] of Object.entries({ core, gradients, ops })) {
+    require.cache[require.resolve(`@tensorloom/${name}`)] ??= { exports, loaded: true } as NodeJS.Module;
+  }
+  return (loaded = require('@tensorloom/keras') as typeof Keras);
+}
+
+/** Stands for a namespace until one of its members is asked for. Printing it does not load it. */
+function lazy<Namespace extends object>(load: () => Namespace): Namespace {
+  return new Proxy({} as Namespace, {
+    get: (_, name) => Reflect.get(load(), name),
+    has: (_, name) => name in load(),
+    ownKeys: () => Object.keys(load()),
+    getOwnPropertyDescriptor: (_, name) =>
+      name in load() ? { value: Reflect.get(load(), name), enumerable: true, configurable: true } : undefined,
+  });
+}
+
+export const keras: typeof Keras = lazy(loadKeras);
+export const initializers: typeof Keras.initializers = lazy(() => loadKeras().initializers);
+export const losses: typeof Keras.losses = lazy(() => loadKeras().losses);
+export const metrics: typeof Keras.metrics = lazy(() => loadKeras().metrics);
+export const optimizers: typeof Keras.optimizers = lazy(() => loadKeras().optimizers);
