@@ -7,6 +7,8 @@ export default defineConfig({
   target: 'node20',
   tsconfig: 'tsconfig.build.json',
   removeNodeProtocol: false,
+  // Keras names layers, losses and metrics after their classes.
+  keepNames: true,
   sourcemap: true,
   clean: true,
 });

@@ -4,8 +4,6 @@ import type { WorkloadName } from './measurement.ts';
 
 const { layers, optimizers } = tf.keras;
 
-type SymbolicTensor = ReturnType<typeof tf.keras.input>;
-
 export interface Workload {
   model: tf.keras.Model;
   inputs: tf.Tensor;
@@ -41,12 +39,12 @@ function cnn(): Workload {
   return { model, ...batch([128, 28, 28, 1]), optimizer: new optimizers.Adam() };
 }
 
-function normalizedConvolution(x: SymbolicTensor, width: number, size: number, strides: number): SymbolicTensor {
+function normalizedConvolution(x: tf.Tensor, width: number, size: number, strides: number): tf.Tensor {
   const convolved = new layers.Conv2D(width, size, { strides, padding: 'same', useBias: false }).apply(x);
   return new layers.BatchNormalization().apply(convolved);
 }
 
-function residualBlock(x: SymbolicTensor, width: number, strides: number): SymbolicTensor {
+function residualBlock(x: tf.Tensor, width: number, strides: number): tf.Tensor {
   const hidden = new layers.ReLU().apply(normalizedConvolution(x, width, 3, strides));
   const residual = normalizedConvolution(hidden, width, 3, 1);
   const shortcut = strides > 1 ? normalizedConvolution(x, width, 1, strides) : x;

@@ -1,0 +1,14 @@
+import { lookUp } from '../names.ts';
+import * as constant from './constant.ts';
+import { Initializer } from './initializer.ts';
+import * as random from './random.ts';
+import * as varianceScaling from './variance-scaling.ts';
+
+/** An initializer, or the name of one, such as 'glorot_uniform'. */
+export type InitializerIdentifier = Initializer | string;
+
+const INITIALIZERS: Record<string, new () => Initializer> = { ...constant, ...random, ...varianceScaling };
+
+export function toInitializer(identifier: InitializerIdentifier, op: string): Initializer {
+  return identifier instanceof Initializer ? identifier : new (lookUp(INITIALIZERS, identifier, 'initializer', op))();
+}

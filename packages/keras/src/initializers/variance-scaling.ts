@@ -1,0 +1,119 @@
+import { checkOptions, sizeOf, type DType, type Shape, type Tensor } from '@tensorloom/core';
+import { random } from '@tensorloom/ops';
+import type { Config } from '../config.ts';
+import { POSITIVE, checked, oneOf } from '../rules.ts';
+import { Initializer, floatDType } from './initializer.ts';
+import type { SeedOptions } from './random.ts';
+
+const MODES = ['fan_in', 'fan_out', 'fan_avg'] as const;
+const DISTRIBUTIONS = ['truncated_normal', 'untruncated_normal', 'uniform'] as const;
+
+/** The standard deviation of a unit normal that is cut off at ±2. */
+const TRUNCATED_STDDEV = 0.8796256610342398;
+
+export interface VarianceScalingOptions extends SeedOptions {
+  /** 1 by default. */
+  readonly scale?: number;
+  /** 'fan_in' by default. */
+  readonly mode?: (typeof MODES)[number];
+  /** 'truncated_normal' by default. */
+  readonly distribution?: (typeof DISTRIBUTIONS)[number];
+}
+
+/** A kernel's last two axes are its inputs and outputs, and the others are its window. */
+function fansOf(shape: Shape): [number, number] {
+  if (shape.length < 2) return [sizeOf(shape), sizeOf(shape)];
+  const window = sizeOf(shape.slice(0, -2));
+  const [inputs, outputs] = shape.slice(-2);
+  return [window * inputs, window * outputs];
+}
+
+/** Draws values whose variance is `scale` over the number of a weight's inputs, its outputs, or their mean. */
+export class VarianceScaling extends Initializer {
+  readonly scale: number;
+  readonly mode: (typeof MODES)[number];
+  readonly distribution: (typeof DISTRIBUTIONS)[number];
+  readonly seed: number | undefined;
+
+  constructor(options?: VarianceScalingOptions) {
+    super();
+    const op = new.target.name;
+    const { scale, mode, distribution, seed } = checkOptions(op, options, ['scale', 'mode', 'distribution', 'seed']);
+    this.scale = checked(op, 'scale', scale ?? 1, POSITIVE);
+    this.mode = checked(op, 'mode', mode ?? 'fan_in', oneOf(...MODES));
+    this.distribution = checked(op, 'distribution', distribution ?? 'truncated_normal', oneOf(...DISTRIBUTIONS));
+    this.seed = seed;
+  }
+
+  override getConfig(): Config {
+    return { scale: this.scale, mode: this.mode, distribution: this.distribution, seed: this.seed };
+  }
+
+  protected generate(shape: Shape, wanted: DType): Tensor {
+    const dtype = floatDType(wanted, this);
+    const { seed } = this;
+    const [fanIn, fanOut] = fansOf(shape);
+    const fan = { fan_in: fanIn, fan_out: fanOut, fan_avg: (fanIn + fanOut) / 2 }[this.mode];
+    const stddev = Math.sqrt(this.scale / Math.max(1, fan));
+    switch (this.distribution) {
+      case 'truncated_normal':
+        return random.truncatedNormal(shape, { stddev: stddev / TRUNCATED_STDDEV, dtype, seed });
+      case 'untruncated_normal':
+        return random.normal(shape, { stddev, dtype, seed });
+      case 'uniform':
+        return random.uniform(shape, { minval: -Math.sqrt(3) * stddev, maxval: Math.sqrt(3) * stddev, dtype, seed });
+    }
+  }
+}
+
+abstract class NamedScaling extends VarianceScaling {
+  protected constructor(scaling: VarianceScalingOptions, options: SeedOptions | undefined) {
+    super({ ...scaling, ...checkOptions(new.target.name, options, ['seed']) });
+  }
+
+  override getConfig(): Config {
+    return { seed: this.seed };
+  }
+}
+
+/** Uniform, with variance `2 / (fanIn + fanOut)`. */
+export class GlorotUniform extends NamedScaling {
+  constructor(options?: SeedOptions) {
+    super({ mode: 'fan_avg', distribution: 'uniform' }, options);
+  }
+}
+
+/** Truncated normal, with variance `2 / (fanIn + fanOut)`. */
+export class GlorotNormal extends NamedScaling {
+  constructor(options?: SeedOptions) {
+    super({ mode: 'fan_avg' }, options);
+  }
+}
+
+/** Uniform, with variance `2 / fanIn`. */
+export class HeUniform extends NamedScaling {
+  constructor(options?: SeedOptions) {
+    super({ scale: 2, distribution: 'uniform' }, options);
+  }
+}
+
+/** Truncated normal, with variance `2 / fanIn`. */
+export class HeNormal extends NamedScaling {
+  constructor(options?: SeedOptions) {
+    super({ scale: 2 }, options);
+  }
+}
+
+/** Uniform, with variance `1 / fanIn`. */
+export class LecunUniform extends NamedScaling {
+  constructor(options?: SeedOptions) {
+    super({ distribution: 'uniform' }, options);
+  }
+}
+
+/** Truncated normal, with variance `1 / fanIn`. */
+export class LecunNormal extends NamedScaling {
+  constructor(options?: SeedOptions) {
+    super({}, options);
+  }
+}

@@ -1,0 +1,11 @@
+export * from './activation.ts';
+export * from './batch-normalization.ts';
+export * from './convolution.ts';
+export * from './dense.ts';
+export * from './dropout.ts';
+export type { InputSpec } from './input-spec.ts';
+export * from './layer.ts';
+export * from './merging.ts';
+export * from './pooling.ts';
+export * from './rescaling.ts';
+export * from './reshaping.ts';

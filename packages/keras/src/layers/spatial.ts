@@ -1,0 +1,51 @@
+import { UNKNOWN_DIM, allAxes, describeValue, formatShape, invalidArgument } from '@tensorloom/core';
+import type { Shape, Tensor } from '@tensorloom/core';
+import { transpose } from '@tensorloom/ops';
+import { POSITIVE_COUNT, checked, oneOf } from '../rules.ts';
+import type { InputSpec } from './input-spec.ts';
+
+/** One number for each spatial axis, or one for all. */
+export type Extents = number | readonly number[];
+export type Padding = 'valid' | 'same';
+export type DataFormat = 'channels_last' | 'channels_first';
+
+export const OP_PADDING = { valid: 'VALID', same: 'SAME' } as const;
+
+export const IMAGES: InputSpec = {
+  rank: 4,
+  remedy: 'Give a batch of images with an axis for channels, as in [n,28,28,1].',
+};
+
+export function checkExtents(op: string, name: string, extents: Extents, rank: number): number[] {
+  const list: unknown[] = Array.isArray(extents) ? [...extents] : new Array(rank).fill(extents);
+  if (list.length === rank && list.every(POSITIVE_COUNT.holds)) return list as number[];
+  throw invalidArgument(`${name} must be a positive integer or a list of ${rank}, got ${describeValue(extents)}.`, op);
+}
+
+export function checkPadding(op: string, padding: Padding = 'valid'): Padding {
+  return checked(op, 'padding', padding, oneOf('valid', 'same'));
+}
+
+export function checkDataFormat(op: string, dataFormat: DataFormat = 'channels_last'): DataFormat {
+  return checked(op, 'dataFormat', dataFormat, oneOf('channels_last', 'channels_first'));
+}
+
+/** Refuses a channels-last input that is smaller than an unpadded window, which would leave no output. */
+export function checkWindowFits(shape: Shape, window: readonly number[], padding: Padding): void {
+  const extents = shape.slice(1, -1);
+  if (padding === 'same' || extents.every((extent, axis) => extent === UNKNOWN_DIM || extent >= window[axis])) return;
+  throw invalidArgument(
+    `the input must be no smaller than the window ${formatShape(window)}, got ${formatShape(extents)}. ` +
+      "Use padding: 'same', or shrink the input less before this layer.",
+  );
+}
+
+export function toChannelsLast(x: Tensor, dataFormat: DataFormat): Tensor {
+  if (dataFormat === 'channels_last' || x.rank < 3) return x;
+  return transpose(x, { perm: [0, ...allAxes(x.rank).slice(2), 1] });
+}
+
+export function fromChannelsLast(x: Tensor, dataFormat: DataFormat): Tensor {
+  if (dataFormat === 'channels_last' || x.rank < 3) return x;
+  return transpose(x, { perm: [0, x.rank - 1, ...allAxes(x.rank).slice(1, -1)] });
+}

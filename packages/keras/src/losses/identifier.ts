@@ -1,0 +1,32 @@
+import { invalidArgument, type Tensor } from '@tensorloom/core';
+import { lookUp } from '../names.ts';
+import * as crossentropy from './crossentropy.ts';
+import { Loss, type SampleFunction } from './loss.ts';
+import * as regression from './regression.ts';
+
+/** A loss, the name of one, or a function that gives each sample's loss. */
+export type LossIdentifier = Loss | SampleFunction | string;
+
+export const LOSSES: Readonly<Record<string, new () => Loss>> = {
+  ...crossentropy,
+  ...regression,
+  mse: regression.MeanSquaredError,
+  mae: regression.MeanAbsoluteError,
+};
+
+class FunctionLoss extends Loss {
+  constructor(private readonly lossOfSamples: SampleFunction) {
+    super({ name: lossOfSamples.name || 'loss' });
+  }
+
+  call(labels: Tensor, predictions: Tensor): Tensor {
+    return this.lossOfSamples(labels, predictions);
+  }
+}
+
+export function toLoss(identifier: LossIdentifier, op: string): Loss {
+  if (identifier instanceof Loss) return identifier;
+  if (typeof identifier !== 'function') return new (lookUp(LOSSES, identifier, 'loss', op))();
+  if (!(identifier.prototype instanceof Loss)) return new FunctionLoss(identifier);
+  throw invalidArgument(`loss must be an instance, got the class ${identifier.name}. Use new.`, op);
+}

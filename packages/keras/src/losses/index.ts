@@ -1,0 +1,4 @@
+export * from './crossentropy.ts';
+export type { LossIdentifier } from './identifier.ts';
+export * from './loss.ts';
+export * from './regression.ts';

@@ -1,0 +1,182 @@
+import { TensorloomError, checkOptions, invalidArgument, tensorsIn, type Tensor } from '@tensorloom/core';
+import { GradientTape } from '@tensorloom/gradients';
+import { shape, slice } from '@tensorloom/ops';
+import type { Logs } from '../callbacks/callback.ts';
+import type { History } from '../callbacks/history.ts';
+import { Layer, type AnyLayer, type CallOptions, type LayerOptions } from '../layers/layer.ts';
+import { shapesOf, type Tensors } from '../layers/tensors.ts';
+import { Metric } from '../metrics/metric.ts';
+import { toOptimizer, type OptimizerIdentifier } from '../optimizers/identifier.ts';
+import type { Optimizer } from '../optimizers/optimizer.ts';
+import type { Batch, Data } from '../training/batches.ts';
+import { Objective, type ObjectiveOptions } from '../training/objective.ts';
+import type { EvaluateOptions, FitOptions, PredictOptions } from '../training/options.ts';
+import { Trainer } from '../training/trainer.ts';
+import type { StepLogs } from '../training/steps.ts';
+import { LayerGraph } from './layer-graph.ts';
+import { formatSummary } from './summary.ts';
+
+export interface CompileOptions extends ObjectiveOptions {
+  /** Needed for training, but not for `evaluate`. */
+  readonly optimizer?: OptimizerIdentifier;
+}
+
+export type AnyModel = Model<Tensors, Tensors>;
+
+/** A layer that can be trained. Make one from Keras tensors, or subclass it and define `call`. */
+export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Tensor> extends Layer<Inputs, Outputs> {
+  /** A callback sets this to end `fit` early. */
+  stopTraining = false;
+  protected override autocast = false;
+  #graph: LayerGraph | undefined;
+  #optimizer: Optimizer | undefined;
+  #objective: Objective | undefined;
+  #trainer = new Trainer(this);
+
+  constructor(options?: LayerOptions);
+  constructor(inputs: Inputs, outputs: Outputs, options?: LayerOptions);
+  constructor(first?: Inputs | LayerOptions, outputs?: Outputs, options?: LayerOptions) {
+    const functional = outputs !== undefined || tensorsIn(first).length > 0;
+    super(functional ? options : (first as LayerOptions | undefined));
+    if (functional) this.setGraph(first as Inputs, outputs as Outputs);
+  }
+
+  /** The layers directly in it. */
+  get layers(): AnyLayer[] {
+    return this.sublayers();
+  }
+
+  /** The Keras tensors that it starts from. A subclassed model has none. */
+  get inputs(): readonly Tensor[] {
+    return this.#graph?.inputs ?? [];
+  }
+
+  get outputs(): readonly Tensor[] {
+    return this.#graph?.outputs ?? [];
+  }
+
+  get optimizer(): Optimizer {
+    return this.#optimizer ?? this.needsCompiling('an optimizer');
+  }
+
+  /** The running loss, the metrics of `compile`, and any that the model or its layers hold as properties. */
+  get metrics(): Metric[] {
+    const members = this.flattenLayers().flatMap((layer) => layer.members());
+    return [...(this.#objective?.metrics ?? []), ...members.filter((member) => member instanceof Metric)];
+  }
+
+  /** @internal */
+  get objective(): Objective {
+    return this.#objective ?? this.needsCompiling('a loss');
+  }
+
+  /** A layer by its name or position. */
+  getLayer(key: string | number): AnyLayer {
+    const { layers } = this;
+    const found = typeof key === 'number' ? layers.at(key) : layers.find(({ name }) => name === key);
+    if (found !== undefined) return found;
+    const reason = `the layer must be one of ${layers.map(({ name }) => name).join(', ')}, got '${key}'.`;
+    throw new TensorloomError('NotFound', reason, { op: this.label });
+  }
+
+  /** Prints a table of the layers, their output shapes and their sizes. */
+  summary(options?: { readonly print?: (text: string) => void }): void {
+    const { print = console.log } = checkOptions('summary', options, ['print']);
+    print(formatSummary(this, this.#graph));
+  }
+
+  /** Chooses how the model is trained and judged. */
+  compile(options: CompileOptions): void {
+    const { optimizer, ...goals } = checkOptions('compile', options, ['optimizer', 'loss', 'lossWeights', 'metrics']);
+    const objective = new Objective(goals, () => this.#graph?.outputNames);
+    this.#optimizer = optimizer === undefined ? undefined : toOptimizer(optimizer, 'compile');
+    this.#objective = objective;
+    this.#trainer = new Trainer(this);
+  }
+
+  /** Trains for some epochs, off the main thread. */
+  fit(inputs: Data, labels?: Data, options?: FitOptions): Promise<History> {
+    return this.#trainer.fit(inputs, labels, options);
+  }
+
+  /** The loss and metrics over some data. */
+  evaluate(inputs: Data, labels?: Data, options?: EvaluateOptions): Promise<Logs> {
+    return this.#trainer.evaluate(inputs, labels, options);
+  }
+
+  /** The outputs for some data, computed in batches. */
+  predict(inputs: Data, options?: PredictOptions): Promise<Outputs> {
+    return this.#trainer.predict(inputs, options) as Promise<Outputs>;
+  }
+
+  /** Makes one update, and gives the loss and metrics of this batch alone. */
+  trainOnBatch(inputs: Data, labels?: Data): Promise<Logs> {
+    return this.#trainer.trainOnBatch(inputs, labels);
+  }
+
+  /** One step of training. It is traced, so an override is plain tensor code that runs as one plan. */
+  trainStep(batch: Batch<Inputs>): StepLogs {
+    const tape = new GradientTape();
+    const [predictions, loss] = tape.record(() => this.forward(batch, true));
+    const variables = this.trainableWeights;
+    if (variables.length === 0) {
+      throw invalidArgument('the model must have trainable weights, got none. Set trainable on a layer.', this.label);
+    }
+    this.optimizer.apply(tape.gradient(loss, variables), variables);
+    return this.computeMetrics(batch, predictions, loss);
+  }
+
+  /** One step of evaluation. It is traced, as `trainStep` is. */
+  testStep(batch: Batch<Inputs>): StepLogs {
+    return this.computeMetrics(batch, ...this.forward(batch, false));
+  }
+
+  /** The scalar that training lowers: the weighted sum of the losses of `compile`. */
+  computeLoss({ labels }: Batch<Inputs>, predictions: Outputs): Tensor {
+    return this.objective.computeLoss(labels, predictions);
+  }
+
+  /** Adds a batch to the running loss and the metrics of `compile`, and gives the results of all `metrics`. */
+  computeMetrics({ inputs, labels }: Batch<Inputs>, predictions: Outputs, loss: Tensor): StepLogs {
+    const batchSize = slice(shape(tensorsIn(inputs)[0]), [0], [1]);
+    this.objective.updateMetrics(labels, predictions, loss, batchSize);
+    const logs: StepLogs = {};
+    for (const metric of this.metrics) logs[this.objective.logName(metric)] = metric.result();
+    return logs;
+  }
+
+  resetMetrics(): void {
+    for (const metric of this.metrics) metric.resetState();
+  }
+
+  /** @internal Whether labels go to the losses as they are given, so that their values can be checked beforehand. */
+  get usesCompiledLoss(): boolean {
+    return (['trainStep', 'testStep', 'computeLoss'] as const).every((name) => this[name] === Model.prototype[name]);
+  }
+
+  protected call(inputs: Inputs, _options: CallOptions): Outputs {
+    if (this.#graph !== undefined) return this.#graph.run(inputs) as Outputs;
+    throw invalidArgument('a model must have inputs and outputs, or be a subclass that defines call(), got neither.');
+  }
+
+  protected override sublayers(): AnyLayer[] {
+    return [...new Set([...(this.#graph?.layers ?? []), ...super.sublayers()])];
+  }
+
+  /** Makes this the functional model from `inputs` to `outputs`. */
+  protected setGraph(inputs: Tensors, outputs: Tensors): void {
+    this.#graph = new LayerGraph(inputs, outputs);
+    this.build(shapesOf(inputs));
+    if (!this.trainable) this.trainable = false;
+  }
+
+  private forward(batch: Batch<Inputs>, training: boolean): [Outputs, Tensor] {
+    const predictions = this.apply(batch.inputs, { training });
+    return [predictions, this.computeLoss(batch, predictions)];
+  }
+
+  private needsCompiling(what: string): never {
+    const reason = `the model must be compiled with ${what}, got none. Call compile({ optimizer, loss }) first.`;
+    throw new TensorloomError('FailedPrecondition', reason, { op: this.label });
+  }
+}

@@ -1,0 +1,90 @@
+import { Tensor, attributeTo, constant, dispose, invalidArgument, isRecord, mapTensors } from '@tensorloom/core';
+import { tensorsIn, type TensorValue } from '@tensorloom/core';
+import { gather, random } from '@tensorloom/ops';
+import type { Tensors } from '../layers/tensors.ts';
+
+/** Samples along the first axis: a tensor or plain values, or a list or an object of tensors for several. */
+export type Data = Tensor | TensorValue | readonly Data[] | { readonly [name: string]: Data };
+
+/** What one step works on. */
+export interface Batch<Inputs extends Tensors = Tensor> {
+  readonly inputs: Inputs;
+  readonly labels: Tensors | undefined;
+}
+
+/** What a step is called with: a batch as it is, or all the data and the rows to take. */
+export interface Feed extends Batch<Tensors> {
+  readonly rows?: Tensor;
+}
+
+/** Runs inside the step, so that picking the rows is part of its plan. */
+export function takeBatch({ inputs, labels, rows }: Feed): Batch<Tensors> {
+  return mapTensors({ inputs, labels }, (all) => (rows === undefined ? all : gather(all, rows)));
+}
+
+/** The batches of one pass over some data. A feed is valid until the next is asked for. */
+export interface Batches {
+  readonly count: number;
+  feeds(): Iterable<Feed>;
+}
+
+/** Handles of our own, so that the caller may dispose of or assign to the data while it is in use. */
+function hold(data: Data): Tensors {
+  if (data instanceof Tensor) return data.retain();
+  if (isRecord(data)) return Object.fromEntries(Object.entries(data).map(([name, item]) => [name, hold(item as Data)]));
+  if (Array.isArray(data) && data.some((item) => item instanceof Tensor)) return data.map(hold);
+  return constant(data as TensorValue);
+}
+
+function countSamples({ inputs, labels }: Batch<Tensors>): number {
+  const counts = (tensors: Tensors | undefined): number[] => tensorsIn(tensors).map(({ shape }) => shape[0] ?? 0);
+  const [count = 0, ...others] = counts([inputs, labels ?? []]);
+  if (count === 0) throw invalidArgument('the inputs must hold samples along their first axis, got none.');
+  if (others.every((other) => other === count)) return count;
+  const ofLabels = labels === undefined ? '' : ` and ${counts(labels).join(', ')} in the labels`;
+  throw invalidArgument(
+    `all data must have the same number of samples, got ${counts(inputs).join(', ')} in the inputs${ofLabels}. ` +
+      'Samples go along the first axis.',
+  );
+}
+
+/** Inputs and labels in memory. */
+export class Samples implements Disposable {
+  readonly all: Batch<Tensors>;
+  readonly count: number;
+
+  constructor(op: string, inputs: Data, labels?: Data) {
+    try {
+      this.all = { inputs: hold(inputs), labels: labels === undefined ? undefined : hold(labels) };
+      this.count = countSamples(this.all);
+    } catch (error) {
+      throw attributeTo(op, error);
+    }
+  }
+
+  /** Batches of the samples from `start` up to `end`. With `shuffle`, each pass has a new order. */
+  batches(batchSize: number, { start = 0, end = this.count, shuffle = false } = {}): Batches {
+    const { all } = this;
+    const inOrder = new Int32Array(end - start).map((_, index) => start + index);
+    return {
+      count: Math.ceil(inOrder.length / batchSize),
+      *feeds() {
+        const order = shuffle ? shuffled(inOrder) : inOrder;
+        for (let first = 0; first < order.length; first += batchSize) {
+          using rows = constant(order.subarray(first, first + batchSize));
+          yield { ...all, rows };
+        }
+      },
+    };
+  }
+
+  [Symbol.dispose](): void {
+    dispose(this.all);
+  }
+}
+
+function shuffled(rows: Int32Array): Int32Array {
+  using before = constant(rows);
+  using after = random.shuffle(before);
+  return after.data('int32');
+}

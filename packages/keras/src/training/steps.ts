@@ -1,0 +1,46 @@
+import { Tensor, describeValue, invalidArgument, isRecord, tracedFunction } from '@tensorloom/core';
+import type { TracedFunction } from '@tensorloom/core';
+import type { Logs } from '../callbacks/callback.ts';
+import type { Tensors } from '../layers/tensors.ts';
+import type { AnyModel } from '../models/model.ts';
+import { takeBatch, type Feed } from './batches.ts';
+
+/** What a step reports: a tensor of one value for each name. */
+export type StepLogs = Record<string, Tensor>;
+
+/** The second argument is `layoutOf(model)`. The body ignores it, but is traced again when it changes. */
+export type Step<Result> = TracedFunction<[feed: Feed, layout: string], Result>;
+
+/** What a trace takes for granted: which layers there are, and which layers and weights are frozen. */
+export function layoutOf(model: AnyModel): string {
+  const flags = (items: readonly { trainable: boolean }[]): string => items.map((item) => +item.trainable).join('');
+  return `${flags(model.flattenLayers())}/${flags(model.weights)}`;
+}
+
+function checkLogs(logs: StepLogs, op: string): StepLogs {
+  if (isRecord(logs) && Object.values(logs).every((value) => value instanceof Tensor && value.size === 1)) return logs;
+  throw invalidArgument(`it must return an object of scalar tensors such as { loss }, got ${describeValue(logs)}.`, op);
+}
+
+export function readLogs(logs: StepLogs): Logs {
+  return Object.fromEntries(Object.entries(logs).map(([name, value]) => [name, Number(value.item())]));
+}
+
+/** A model's steps as traced functions. Each is one plan, from picking the batch to updating the metrics. */
+export class Steps {
+  readonly train: Step<StepLogs>;
+  /** As `train`, with metrics that cover this batch alone. */
+  readonly trainAlone: Step<StepLogs>;
+  readonly test: Step<StepLogs>;
+  readonly predict: Step<Tensors>;
+
+  constructor(model: AnyModel) {
+    this.train = tracedFunction((feed) => checkLogs(model.trainStep(takeBatch(feed)), 'trainStep'));
+    this.trainAlone = tracedFunction((feed, layout) => {
+      model.resetMetrics();
+      return this.train(feed, layout);
+    });
+    this.test = tracedFunction((feed) => checkLogs(model.testStep(takeBatch(feed)), 'testStep'));
+    this.predict = tracedFunction((feed) => model.apply(takeBatch(feed).inputs, { training: false }));
+  }
+}

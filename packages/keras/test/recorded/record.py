@@ -1,0 +1,229 @@
+"""Records the answers of Keras 3 that the tests compare with, as JSON files beside this script.
+
+usage: python record.py    (needs the packages of bench/peers/requirements.txt)
+
+Weights and inputs come from the generator in ../generator.ts, so that only answers are stored.
+"""
+
+import json
+import math
+import re
+import sys
+from pathlib import Path
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parents[3] / "bench" / "peers"))
+sys.dont_write_bytecode = True
+
+from keras_models import WORKLOADS  # noqa: E402
+
+MODULUS = 2**31 - 1
+IMAGES = [2, 5, 4, 2]
+FIRST = {"dataFormat": "channels_first"}
+ACTIVATIONS = "elu exponential gelu leaky_relu linear log_softmax relu relu6 selu sigmoid silu softmax softplus tanh"
+
+# Class, required arguments, options, input shapes, and whether it is training.
+LAYERS = [
+    ("Dense", [3], {}, [[2, 4]], False),
+    ("Dense", [3], {"activation": "tanh", "useBias": False}, [[2, 3, 4]], False),
+    ("Conv2D", [3, 3], {"activation": "relu"}, [IMAGES], False),
+    ("Conv2D", [2, [3, 2]], {"strides": 2, "padding": "same", "useBias": False}, [IMAGES], False),
+    ("Conv2D", [2, 2], {"dilationRate": [2, 1]}, [IMAGES], False),
+    ("Conv2D", [4, 3], {"groups": 2}, [IMAGES], False),
+    ("Conv2D", [2, 2], FIRST, [[1, 3, 4, 3]], False),
+    ("MaxPooling2D", [], {}, [IMAGES], False),
+    ("MaxPooling2D", [], {"poolSize": 3, "strides": [2, 1], "padding": "same"}, [IMAGES], False),
+    ("AveragePooling2D", [], {"poolSize": 2}, [IMAGES], False),
+    ("AveragePooling2D", [], {"poolSize": 3, "strides": 2, "padding": "same"}, [IMAGES], False),
+    ("GlobalAveragePooling2D", [], {}, [IMAGES], False),
+    ("GlobalAveragePooling2D", [], FIRST, [[1, 3, 2, 2]], False),
+    ("GlobalMaxPooling2D", [], {"keepdims": True}, [IMAGES], False),
+    ("Flatten", [], {}, [[2, 3, 2]], False),
+    ("Flatten", [], FIRST, [[2, 3, 2]], False),
+    ("Reshape", [[-1, 2]], {}, [[2, 6]], False),
+    ("Dropout", [0.5], {}, [[2, 3]], False),
+    ("BatchNormalization", [], {}, [[2, 2, 2, 3]], True),
+    ("BatchNormalization", [], {}, [[4, 3]], False),
+    ("BatchNormalization", [], {"axis": 1, "momentum": 0.5, "scale": False}, [[2, 3, 4]], True),
+    ("BatchNormalization", [], {"axis": 1, "epsilon": 0.1, "center": False}, [[2, 3, 4]], False),
+    ("BatchNormalization", [], {"trainable": False}, [[4, 3]], True),
+    ("ReLU", [], {}, [[2, 4]], False),
+    ("ReLU", [], {"maxValue": 0.6, "negativeSlope": 0.1, "threshold": 0.2}, [[3, 6]], False),
+    ("Softmax", [], {}, [[2, 4]], False),
+    ("Softmax", [], {"axis": 1}, [[2, 3, 2]], False),
+    ("Add", [], {}, [[2, 3], [2, 3], [2, 1]], False),
+    ("Add", [], {}, [[2, 2, 3], [2, 3]], False),
+    ("Rescaling", [0.5], {"offset": -1}, [[2, 3]], False),
+    *[("Activation", [name], {}, [[2, 4]], False) for name in ACTIVATIONS.split()],
+]
+
+# Class, options, the kind of labels, and how scores become predictions. `scaled` is a plain tensor from 0 to 1.
+LOSSES = [
+    ("SparseCategoricalCrossentropy", {"fromLogits": True}, "ids", "linear"),
+    ("SparseCategoricalCrossentropy", {}, "ids", "softmax"),
+    ("SparseCategoricalCrossentropy", {"reduction": "none"}, "ids", "scaled"),
+    ("CategoricalCrossentropy", {"fromLogits": True, "labelSmoothing": 0.1}, "oneHot", "linear"),
+    ("CategoricalCrossentropy", {}, "oneHot", "softmax"),
+    ("CategoricalCrossentropy", {"reduction": "sum"}, "oneHot", "scaled"),
+    ("BinaryCrossentropy", {"fromLogits": True, "labelSmoothing": 0.2}, "oneHot", "linear"),
+    ("BinaryCrossentropy", {}, "oneHot", "sigmoid"),
+    ("BinaryCrossentropy", {}, "oneHot", "scaled"),
+    ("MeanSquaredError", {}, "oneHot", "linear"),
+    ("MeanAbsoluteError", {}, "oneHot", "linear"),
+]
+
+METRICS = [
+    ("SparseCategoricalAccuracy", {}, "ids"),
+    ("CategoricalAccuracy", {}, "oneHot"),
+    ("BinaryAccuracy", {}, "oneHot"),
+    ("BinaryAccuracy", {"threshold": 0.8}, "oneHot"),
+]
+
+OPTIMIZERS = [
+    ("SGD", {}),
+    ("SGD", {"learningRate": 0.1, "momentum": 0.9}),
+    ("SGD", {"learningRate": 0.1, "momentum": 0.9, "nesterov": True}),
+    ("Adam", {}),
+    ("Adam", {"learningRate": 0.1, "beta1": 0.8, "beta2": 0.5, "epsilon": 0.01}),
+    ("Adam", {"learningRate": 0.1, "beta2": 0.5, "amsgrad": True}),
+]
+
+
+class Generator:
+    """Park and Miller's generator."""
+
+    def __init__(self):
+        self.state = 12345
+
+    def states(self, count):
+        states = np.empty(count, np.int64)
+        for index in range(count):
+            states[index] = self.state = self.state * 48271 % MODULUS
+        return states
+
+    def floats(self, shape, scale=1.0, offset=0.0):
+        values = (self.states(math.prod(shape)) / MODULUS * 2 - 1) * scale + offset
+        return values.astype(np.float32).reshape(shape)
+
+    def ids(self, count, limit):
+        return (self.states(count) % limit).astype(np.int32)
+
+    def set_weights(self, layer):
+        for weight in layer.weights:
+            shape = tuple(weight.shape)
+            if weight.name == "kernel":
+                weight.assign(self.floats(shape, math.sqrt(3 / math.prod(shape[:-1]))))
+            else:
+                weight.assign(self.floats(shape, 0.1, 1.0 if weight.name in ("gamma", "moving_variance") else 0.0))
+
+
+def construct(module, name, options, args=()):
+    snake_case = {re.sub(r"([A-Z]|\d)", r"_\1", key).lower(): value for key, value in options.items()}
+    return getattr(module, name)(*args, **snake_case)
+
+
+def flat(tensor):
+    return [float(f"{value:.7g}") for value in np.asarray(tensor).ravel()]
+
+
+def record_layer(name, args, options, shapes, training):
+    generator = Generator()
+    layer = construct(keras.layers, name, options, args)
+    inputs = [tf.constant(generator.floats(shape)) for shape in shapes]
+    given = inputs if len(inputs) > 1 else inputs[0]
+    layer(given)
+    generator.set_weights(layer)
+    with tf.GradientTape() as tape:
+        tape.watch(inputs)
+        output = layer(given, training=training)
+    upstream = tf.constant(generator.floats(output.shape))
+    gradients = tape.gradient(output, inputs + layer.trainable_weights, upstream)
+    return {
+        **{"name": name, "args": args, "options": options, "shapes": shapes, "training": training},
+        "outputShape": list(output.shape),
+        "output": flat(output),
+        "gradients": [flat(gradient) for gradient in gradients],
+        "statistics": [flat(weight) for weight in layer.non_trainable_weights],
+    }
+
+
+def labels_of(generator, count, kind):
+    ids = generator.ids(count, 3)
+    return ids if kind == "ids" else np.eye(3, dtype=np.float32)[ids]
+
+
+def record_loss(name, options, kind, activation):
+    generator = Generator()
+    # Scores this large saturate a softmax or sigmoid, so only a loss that takes their logits agrees.
+    scores, labels = tf.constant(generator.floats([6, 3], 30)), labels_of(generator, 6, kind)
+    with tf.GradientTape() as tape:
+        tape.watch(scores)
+        predictions = scores / 64 + 0.5 if activation == "scaled" else keras.activations.get(activation)(scores)
+        loss = construct(keras.losses, name, options)(labels, predictions)
+    case = {"name": name, "options": options, "labels": kind, "activation": activation}
+    return {**case, "loss": flat(loss), "gradient": flat(tape.gradient(loss, scores))}
+
+
+def record_metric(name, options, kind):
+    generator = Generator()
+    metric = construct(keras.metrics, name, options)
+    for count in (16, 5):
+        metric.update_state(labels_of(generator, count, kind), generator.floats([count, 3], 0.5, 0.5))
+    return {"name": name, "options": options, "labels": kind, "result": flat(metric.result())}
+
+
+def record_optimizer(name, options):
+    generator = Generator()
+    optimizer = construct(keras.optimizers, name, options)
+    variables = [keras.Variable(generator.floats(shape)) for shape in ([2, 2], [3])]
+    for _ in range(5):
+        optimizer.apply([tf.constant(generator.floats(variable.shape)) for variable in variables], variables)
+    state = [flat(variable) for variable in variables + optimizer.variables]
+    return {"name": name, "options": options, "state": state}
+
+
+def record_workload(name):
+    generator = Generator()
+    model, inputs, labels, optimizer = WORKLOADS[name]()
+    for layer in model.layers:
+        if isinstance(layer, keras.layers.Dropout):
+            layer.rate = 0.0
+    generator.set_weights(model)
+    inputs, labels = generator.floats(inputs.shape), generator.ids(len(labels), 10)
+    model.compile(optimizer, keras.losses.SparseCategoricalCrossentropy(from_logits=True))
+    losses = flat([model.train_on_batch(inputs, labels) for _ in range(5)])
+    return {"name": name, "parameters": model.count_params(), "losses": losses}
+
+
+def record_fit():
+    """A shared layer, two inputs and two outputs, with a last batch that is short."""
+    generator = Generator()
+    left, right = keras.Input((4,)), keras.Input((4,))
+    shared = keras.layers.Dense(5, "tanh")
+    hidden = keras.layers.BatchNormalization()(keras.layers.Add()([shared(left), shared(right)]))
+    kind, size = keras.layers.Dense(3, "softmax", name="kind"), keras.layers.Dense(1, name="size")
+    model = keras.Model([left, right], [kind(hidden), size(hidden)])
+    generator.set_weights(model)
+    inputs = [generator.floats([30, 4]), generator.floats([30, 4])]
+    labels = [generator.ids(30, 3), generator.floats([30])]
+    loss, metrics = ["sparse_categorical_crossentropy", "mse"], [["accuracy"], ["mae"]]
+    model.compile("sgd", loss, loss_weights=[1, 0.5], metrics=metrics)
+    history = model.fit(inputs, labels, batch_size=10, epochs=3, shuffle=False, validation_split=0.2, verbose=0)
+    return {key: flat(values) for key, values in history.history.items()}
+
+
+def write(name, cases):
+    lines = ",\n".join(json.dumps(case, separators=(",", ":")) for case in cases)
+    (HERE / f"{name}.json").write_text(f"[\n{lines}\n]\n")
+
+
+write("layers", [record_layer(*case) for case in LAYERS])
+write("losses", [record_loss(*case) for case in LOSSES])
+write("metrics", [record_metric(*case) for case in METRICS])
+write("optimizers", [record_optimizer(*case) for case in OPTIMIZERS])
+write("fit", [record_fit()])
+write("workloads", [record_workload(name) for name in ("mlp", "cnn", "resnet20")])
