@@ -63,7 +63,10 @@ const DIAGNOSES: readonly (readonly [RegExp, string])[] = [
     /ELF|mach-o|architecture|Exec format|too short/i,
     `It is damaged, or was built for a platform other than ${process.platform}-${process.arch}. ${REBUILD}`,
   ],
-  [/cannot open shared object|Library not loaded|Error loading shared/, `A library that it needs is missing. ${REBUILD}`],
+  [
+    /cannot open shared object|Library not loaded|Error loading shared/,
+    `A library that it needs is missing. ${REBUILD}`,
+  ],
 ];
 
 export function loadAddon(path: string = ADDON_PATH): Addon {

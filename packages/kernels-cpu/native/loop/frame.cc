@@ -6,24 +6,44 @@ namespace tensorloom::loop {
 
 using Kind = Node::Kind;
 
-void Frame::RunTile(const TileAt& tile) {
-  Enter(tile);
-  Execute(Phase::kTile);
-}
-
-void Frame::ResetTotals(const TileAt& tile, std::byte* totals) {
-  for (const Operation& operation : program_[Phase::kTile]) {
-    if (operation.kind != Kind::kAccumulate) continue;
-    operation.reducer.reset(memory_ + operation.offset, program_.fold_width, totals + operation.totals_offset,
-                            TotalColumns(tile));
+void Frame::RunTiles(const TileAt& first, int64_t count, bool goes_down, std::byte* totals) {
+  MoveTo(first);
+  if (totals != nullptr) ResetTotals(totals);
+  for (int64_t left = count, unflushed = 0;;) {
+    // Only the last tile can be smaller than a block.
+    may_overrun_ = left > 2 && tiling_.has_whole_rows();
+    Execute(Phase::kTile);
+    --left;
+    if (totals != nullptr && (++unflushed == program_.tiles_per_flush || left == 0)) {
+      FlushTotals(totals);
+      unflushed = 0;
+    }
+    if (left == 0) return;
+    if (goes_down) {
+      tile_.row += tile_.rows;
+      tile_.rows = std::min(tile_.rows, tiling_.rows - tile_.row);
+    } else {
+      tile_.column += tile_.columns;
+      tile_.columns = std::min(tile_.columns, tiling_.columns - tile_.column);
+    }
+    Measure();
+    if (!goes_down && !program_[Phase::kColumns].empty()) Execute(Phase::kColumns);
   }
 }
 
-void Frame::FlushTotals(const TileAt& tile, std::byte* totals) {
+void Frame::ResetTotals(std::byte* totals) {
+  for (const Operation& operation : program_[Phase::kTile]) {
+    if (operation.kind != Kind::kAccumulate) continue;
+    operation.reducer.reset(memory_ + operation.offset, program_.fold_width, totals + operation.totals_offset,
+                            TotalColumns(tile_));
+  }
+}
+
+void Frame::FlushTotals(std::byte* totals) {
   for (const Operation& operation : program_[Phase::kTile]) {
     if (operation.kind != Kind::kAccumulate) continue;
     operation.reducer.flush(memory_ + operation.offset, program_.fold_width, totals + operation.totals_offset,
-                            TotalColumns(tile));
+                            TotalColumns(tile_));
   }
 }
 
@@ -35,21 +55,25 @@ void Frame::MergeTotals(const TileAt& tile, std::byte* totals, const std::byte* 
 }
 
 void Frame::Finish(const TileAt& tile, const std::byte* totals) {
-  Enter(tile);
+  MoveTo(tile);
   totals_ = totals;
   Execute(Phase::kFinish);
 }
 
 // Recomputes the hoisted values that differ from those of the previous tile.
-inline void Frame::Enter(const TileAt& tile) {
+void Frame::MoveTo(const TileAt& tile) {
   const bool is_new_batch = tile_.batch < 0 || (program_.varies_by_batch && tile.batch != tile_.batch);
   const bool is_new_columns = is_new_batch || tile.column != tile_.column;
   tile_ = tile;
-  position_ = (tile.batch * tiling_.rows + tile.row) * tiling_.columns + tile.column;
-  size_ = tile.rows * tile.columns;
-  is_contiguous_ = tile.rows == 1 || tile.columns == tiling_.columns;
+  Measure();
   if (is_new_batch && !program_[Phase::kBatch].empty()) Execute(Phase::kBatch);
   if (is_new_columns && !program_[Phase::kColumns].empty()) Execute(Phase::kColumns);
+}
+
+inline void Frame::Measure() {
+  position_ = (tile_.batch * tiling_.rows + tile_.row) * tiling_.columns + tile_.column;
+  size_ = tile_.rows * tile_.columns;
+  is_contiguous_ = tile_.rows == 1 || tile_.columns == tiling_.columns;
 }
 
 inline Frame::Span Frame::SpanOf(Extent extent) const {
@@ -61,7 +85,7 @@ inline Frame::Span Frame::SpanOf(Extent extent) const {
 
 inline void* Frame::Target(const Operation& operation) const {
   const bool is_direct = operation.destination != Operation::kNoOutput && is_contiguous_ &&
-                         (size_ % kBlock == 0 || (tile_.may_overrun && !operation.writes_in_place));
+                         (size_ % kBlock == 0 || (may_overrun_ && !operation.writes_in_place));
   if (!is_direct) return memory_ + operation.offset;
   return call_.output<std::byte>(operation.destination) + position_ * operation.element_size;
 }
@@ -120,7 +144,7 @@ inline void Frame::Store(const Operation& operation) const {
   } else if (operation.extent == Extent::kTotal) {
     position = tiling_.accumulation == Accumulation::kRows ? tile_.batch * tiling_.columns + tile_.column : tile_.batch;
   }
-  const void* value = slots()[operation.args[0]].data;
+  const void* value = slots()[operation.args[0]];
   std::byte* out = call_.output<std::byte>(operation.port) + position * operation.element_size;
   if (value == out) return;
   Span span = SpanOf(operation.extent);
@@ -129,10 +153,10 @@ inline void Frame::Store(const Operation& operation) const {
 }
 
 void Frame::Execute(Phase phase) {
-  Source* const slots = this->slots();
+  const void** const slots = this->slots();
   for (const Operation& operation : program_[phase]) {
     Source operands[kMaxArity];
-    for (int i = 0; i < operation.arity; ++i) operands[i] = slots[operation.args[i]];
+    for (int i = 0; i < operation.arity; ++i) operands[i] = {slots[operation.args[i]], operation.steps[i]};
     void* out = memory_ + operation.offset;
     switch (operation.kind) {
       case Kind::kApply:
@@ -167,7 +191,7 @@ void Frame::Execute(Phase phase) {
         Store(operation);
         break;
     }
-    slots[operation.slot] = {out, operation.repeats ? 0 : kBlock};
+    slots[operation.slot] = out;
   }
 }
 

@@ -19,7 +19,7 @@ class Assembler {
  public:
   Assembler(const Graph& graph, const Tiling& tiling, const Loop& loop) : graph_(graph), loop_(loop) {
     program_.tiling = tiling;
-    program_.frame_bytes = PadToLine(graph.size() * sizeof(Source));
+    program_.frame_bytes = PadToLine(graph.size() * sizeof(void*));
     ChooseFolding();
     Order();
     for (size_t id = 0; id < graph.size(); ++id) operations_.push_back(Describe(id));
@@ -79,7 +79,10 @@ class Assembler {
     operation.element_size = static_cast<uint8_t>(SizeOf(node.type));
     operation.arity = static_cast<uint8_t>(node.args.size());
     operation.slot = static_cast<uint32_t>(id);
-    std::ranges::copy(node.args, operation.args.begin());
+    for (size_t i = 0; i < node.args.size(); ++i) {
+      operation.args[i] = static_cast<uint32_t>(node.args[i]);
+      operation.steps[i] = graph_[node.args[i]].repeats ? 0 : kBlock;
+    }
     operation.port = static_cast<uint32_t>(node.port);
     operation.routine = node.function.routine;
     operation.mover = FindMover(operation.element_size);

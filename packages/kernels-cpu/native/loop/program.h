@@ -26,6 +26,8 @@ struct Operation {
   uint8_t arity;
   uint32_t slot;
   std::array<uint32_t, kMaxArity> args = {};
+  // Of each argument, as in `Source`.
+  std::array<uint8_t, kMaxArity> steps = {};
   // Where in the frame its register is.
   size_t offset = 0;
   // The output that it computes straight into, when a tile allows.

@@ -34,7 +34,8 @@ Schedule::Schedule(const Program& program, const Tiling& tiling, Threads threads
 
 void Schedule::Run(const KernelCall& call) const {
   if (strips_ * steps_ == 1 && !accumulates_) {
-    return Frame(program_, tiling_, call, call.scratch).RunTile({0, 0, 0, tiling_.rows, tiling_.columns, false});
+    return Frame(program_, tiling_, call, call.scratch)
+        .RunTiles({0, 0, 0, tiling_.rows, tiling_.columns}, 1, true, nullptr);
   }
   threads_.Run(parts_, [&](int part) { RunPart(call, part); });
   if (shares_strips_) FinishSharedStrips(call);
@@ -49,12 +50,8 @@ TileAt Schedule::Locate(int64_t strip, int64_t step) const {
   const int64_t in_batch = strip % strips_per_batch_;
   const int64_t row = (goes_down_ ? step : in_batch) * tiling_.tile_rows;
   const int64_t column = (goes_down_ ? in_batch : step) * tiling_.tile_columns;
-  return {strip / strips_per_batch_,
-          row,
-          column,
-          std::min(tiling_.tile_rows, tiling_.rows - row),
-          std::min(tiling_.tile_columns, tiling_.columns - column),
-          false};
+  return {strip / strips_per_batch_, row, column, std::min(tiling_.tile_rows, tiling_.rows - row),
+          std::min(tiling_.tile_columns, tiling_.columns - column)};
 }
 
 void Schedule::RunPart(const KernelCall& call, int part) const {
@@ -81,20 +78,7 @@ void Schedule::RunPart(const KernelCall& call, int part) const {
 }
 
 void Schedule::RunSteps(Frame& frame, int64_t strip, int64_t begin, int64_t end, std::byte* totals) const {
-  TileAt tile = Locate(strip, begin);
-  if (accumulates_) frame.ResetTotals(tile, totals);
-  for (int64_t step = begin, unflushed = 0; step < end; ++step) {
-    tile.rows = std::min(tiling_.tile_rows, tiling_.rows - tile.row);
-    tile.columns = std::min(tiling_.tile_columns, tiling_.columns - tile.column);
-    // Only the last tile of a strip can be smaller than a block.
-    tile.may_overrun = tiling_.has_whole_rows() && step + 2 < end;
-    frame.RunTile(tile);
-    if (accumulates_ && (++unflushed == program_.tiles_per_flush || step + 1 == end)) {
-      frame.FlushTotals(tile, totals);
-      unflushed = 0;
-    }
-    (goes_down_ ? tile.row : tile.column) += goes_down_ ? tile.rows : tile.columns;
-  }
+  frame.RunTiles(Locate(strip, begin), end - begin, goes_down_, totals);
 }
 
 void Schedule::FinishSharedStrips(const KernelCall& call) const {

@@ -13,8 +13,8 @@ namespace {
 
 using Op = Instruction::Op;
 
-// Large enough to hide the cost of interpreting, and small enough for the live registers to share the L1 cache.
-const int64_t kTileSize = getenv("TL_TILE") ? atoi(getenv("TL_TILE")) : 1024;
+// Large enough to hide the cost of interpreting, and small enough for a few registers to share the L1 cache.
+constexpr int64_t kRegisterBytes = 8192;
 // A transposing tile reads this many neighbours at a time, which is whole cache lines.
 constexpr int64_t kTransposeRows = 32;
 
@@ -63,7 +63,7 @@ std::optional<size_t> FindTransposedAxis(const Loop& loop) {
 
 // Without a reduction any split will do. One that sets broadcast axes apart lets their values be computed once.
 // Returns whether the last axis of the rows is transposed.
-bool SplitFreely(Loop& loop) {
+bool SplitFreely(Loop& loop, int64_t tile_size) {
   Prepend(loop.columns, loop.rows, loop.rows.size());
   Coalesce(loop, loop.columns, 0);
   if (loop.columns.size() < 2) return false;
@@ -72,7 +72,7 @@ bool SplitFreely(Loop& loop) {
   Prepend(loop.columns, outer, transposed ? outer.size() - *transposed - 1 : 1);
   do {
     Prepend(loop.rows, outer, 1);
-  } while (!outer.empty() && CountElements(loop.rows) * CountElements(loop.columns) < 4 * kTileSize);
+  } while (!outer.empty() && CountElements(loop.rows) * CountElements(loop.columns) < 2 * tile_size);
   loop.batch = outer;
   return transposed.has_value();
 }
@@ -89,17 +89,25 @@ void RewriteTrivialReductions(Loop& loop) {
   }
 }
 
-// Takes a number of rows that makes whole blocks, where one is near.
-int64_t RowsPerTile(int64_t columns) {
-  const int64_t rows = std::max<int64_t>(kTileSize / columns, 1);
+int64_t TileSize(const Loop& loop) {
+  size_t widest = 0;
+  for (const Instruction& instruction : loop.instructions) widest = std::max(widest, SizeOf(LaneOf(instruction.dtype)));
+  return kRegisterBytes / widest;
+}
+
+// Takes a number of rows that makes whole blocks, where one is near. A tile of one row needs nothing spread over it.
+int64_t RowsPerTile(int64_t columns, int64_t tile_size) {
+  const int64_t rows = tile_size / columns;
+  if (rows <= 2) return 1;
   const int64_t unit = kBlock / std::gcd(columns, kBlock);
-  return unit * columns <= 2 * kTileSize ? std::max(unit, rows / unit * unit) : rows;
+  return 2 * unit <= 3 * rows ? std::max(unit, rows / unit * unit) : rows;
 }
 
 }  // namespace
 
 Tiling Tile(Loop& loop) {
   RewriteTrivialReductions(loop);
+  const int64_t tile_size = TileSize(loop);
   const bool reduces_rows = loop.Has(Op::kReduceRows);
   const bool reduces_columns = loop.Has(Op::kReduceColumns);
   const bool has_long_rows = reduces_columns && CountElements(loop.columns) > kMaxResidentRow;
@@ -109,23 +117,23 @@ Tiling Tile(Loop& loop) {
   if (has_long_rows) loop.batch = std::exchange(loop.rows, {});
   const bool is_free =
       !reduces_rows && !reduces_columns && std::ranges::none_of(loop.instructions, &Instruction::per_row);
-  const bool transposes = is_free && SplitFreely(loop);
+  const bool transposes = is_free && SplitFreely(loop, tile_size);
 
   Tiling tiling{CountElements(loop.batch),
                 CountElements(loop.rows),
                 CountElements(loop.columns),
                 1,
-                kTileSize,
+                tile_size,
                 reduces_rows    ? Accumulation::kRows
                 : has_long_rows ? Accumulation::kColumns
                                 : Accumulation::kNone};
   const int64_t least_rows = transposes ? std::min(kTransposeRows, loop.rows.back()) : 1;
-  if (tiling.columns * least_rows <= 2 * kTileSize || (reduces_columns && !has_long_rows)) {
+  if (tiling.columns * least_rows <= tile_size + tile_size / 2 || (reduces_columns && !has_long_rows)) {
     tiling.tile_columns = tiling.columns;
-    tiling.tile_rows = std::clamp(RowsPerTile(tiling.columns), least_rows, tiling.rows);
+    tiling.tile_rows = std::clamp(RowsPerTile(tiling.columns, tile_size), least_rows, tiling.rows);
   } else if (transposes) {
     tiling.tile_rows = least_rows;
-    tiling.tile_columns = 2 * kTileSize / least_rows / kBlock * kBlock;
+    tiling.tile_columns = std::max(tile_size / least_rows / kBlock, int64_t{1}) * kBlock;
   }
   return tiling;
 }

@@ -19,7 +19,8 @@ const SPECIAL = [0, -0, 1, -1, 0.5, -0.5, 2, -2, 2.5, 3, -3, 1e-30, -1e-30, 1e30
 
 function edgesOf(dtype) {
   if (dtype === 'bool') return [false, true];
-  if (isFloat(dtype)) return [...SPECIAL, 1.5, 127.9, -128.9, 255.5, 65519, 65520, 6e-8, 2 ** 31, 2 ** 63, -(2 ** 63), 2 ** 64];
+  if (isFloat(dtype))
+    return [...SPECIAL, 1.5, 127.9, -128.9, 255.5, 65519, 65520, 6e-8, 2 ** 31, 2 ** 63, -(2 ** 63), 2 ** 64];
   const [least, greatest] = integerRange(dtype);
   return [least, least + 1n, -7n, -1n, 0n, 1n, 2n, 7n, 9n, 33n, 70n, greatest - 1n, greatest].filter((x) => x >= least);
 }
@@ -120,6 +121,9 @@ const KNOWN_VALUES = [
   ['polygamma', [1, 1], Math.PI ** 2 / 6],
   ['zeta', [4, 1], Math.PI ** 4 / 90],
   ['zeta', [1, 1], Infinity],
+  ['zeta', [2, Infinity], 0],
+  ['polygamma', [1, Infinity], 0],
+  ['ndtri', [-1], NaN],
   ['betainc', [2, 1, 0.25], 0.0625],
   ['betainc', [2, 1, 1.5], NaN],
   ['atan2', [-1, -1], -0.75 * Math.PI],
@@ -196,9 +200,13 @@ export function describeFunctions() {
     });
 
     it.each(KNOWN_VALUES)('%s%j is %d', (fn, args, expected) => {
-      for (const [dtype, tolerance] of [['float32', 1e-6], ['float64', 1e-13]]) {
+      for (const [dtype, tolerance] of [
+        ['float32', 1e-6],
+        ['float64', 1e-13],
+      ]) {
         const [actual] = applyTo(fn, dtype, ...args.map((x) => [x]));
-        if (Number.isFinite(expected)) expect(Math.abs(actual / expected - 1)).toBeLessThan(tolerance);
+        if (Number.isFinite(expected) && expected !== 0)
+          expect(Math.abs(actual / expected - 1)).toBeLessThan(tolerance);
         else expect(actual).toBe(expected);
       }
     });
@@ -215,7 +223,8 @@ export function describeFunctions() {
       const of = (fn, ...args) => applyTo(fn, dtype, ...args.map((x) => [x]))[0];
       const [z, w, one] = [complex(0.25, -0.375), complex(-2, 1.5), complex(1, 0)];
       expectNear(of('exp', z), complex(Math.exp(0.25) * Math.cos(0.375), -Math.exp(0.25) * Math.sin(0.375)), tolerance);
-      for (const name of ['sin', 'cos', 'tan', 'sinh', 'cosh', 'tanh']) expectNear(of(name, of(`a${name}`, z)), z, tolerance);
+      for (const name of ['sin', 'cos', 'tan', 'sinh', 'cosh', 'tanh'])
+        expectNear(of(name, of(`a${name}`, z)), z, tolerance);
       expectNear(of('log', of('exp', z)), z, tolerance);
       for (const x of [z, w, complex(1e-12, 2e-12)]) expectNear(of('log1p', of('expm1', x)), x, tolerance);
       expectNear(times(of('rsqrt', w), w), of('sqrt', w), tolerance);
@@ -237,7 +246,10 @@ export function describeFunctions() {
 
     it.each(['divide', 'floorDivide', 'floorMod', 'truncateMod'])('%s refuses an integer divisor of 0', (fn) => {
       expect(() => applyTo(fn, 'int32', [1, 1], [1, 0])).toThrow(
-        expect.objectContaining({ code: 'InvalidArgument', message: expect.stringMatching(/^Sketch: .*division by zero/) }),
+        expect.objectContaining({
+          code: 'InvalidArgument',
+          message: expect.stringMatching(/^Sketch: .*division by zero/),
+        }),
       );
     });
 

@@ -15,13 +15,17 @@ export function describeLoops(firstSeed) {
   afterEach(() => cpuBackend.threads.set(THREADS));
 
   describe('fused loops', () => {
-    it.each([1, 2, 3, 5])('match the reference on random programs with %i threads', (threads) => {
-      cpuBackend.threads.set(threads);
-      for (let i = 0; i < LOOPS / 4; i++) {
-        const seed = firstSeed + 8 * i + threads;
-        expect(firstDifference(randomLoop(seed)), `seed ${seed}`).toBeUndefined();
-      }
-    }, 600_000);
+    it.each([1, 2, 3, 5])(
+      'match the reference on random programs with %i threads',
+      (threads) => {
+        cpuBackend.threads.set(threads);
+        for (let i = 0; i < LOOPS / 4; i++) {
+          const seed = firstSeed + 8 * i + threads;
+          expect(firstDifference(randomLoop(seed)), `seed ${seed}`).toBeUndefined();
+        }
+      },
+      600_000,
+    );
 
     it.each([
       { rows: [6001], columns: [10] },
@@ -52,11 +56,26 @@ export function describeLoops(firstSeed) {
     });
 
     it.each([
-      [[300, 200], [1, 300]],
-      [[5, 3, 1100], [3300, 1, 3]],
-      [[5, 1100, 3], [3300, 1, 1100]],
-      [[5, 1100, 2], [2200, 1, 1100]],
-      [[37, 21, 45], [1, 37, 777]],
+      [
+        [300, 200],
+        [1, 300],
+      ],
+      [
+        [5, 3, 1100],
+        [3300, 1, 3],
+      ],
+      [
+        [5, 1100, 3],
+        [3300, 1, 1100],
+      ],
+      [
+        [5, 1100, 2],
+        [2200, 1, 1100],
+      ],
+      [
+        [37, 21, 45],
+        [1, 37, 777],
+      ],
     ])('transpose %j with strides %j', (columns, strides) => {
       const sketch = new Sketch({ columns });
       const positions = Array.from({ length: sketch.size }, (_, i) => i);
@@ -85,12 +104,21 @@ export function describeLoops(firstSeed) {
 
     it('reduce complex numbers', () => {
       const sketch = new Sketch({ rows: [2], columns: [2] });
-      const z = sketch.load([1, 2, 3, 4].map((real) => ({ real, imag: 1 })), 'complex64');
+      const z = sketch.load(
+        [1, 2, 3, 4].map((real) => ({ real, imag: 1 })),
+        'complex64',
+      );
       sketch.reduceRows('sum', z);
       sketch.storeRows(sketch.reduceColumns('product', z));
       expect(sketch.run()).toEqual([
-        [{ real: 4, imag: 2 }, { real: 6, imag: 2 }],
-        [{ real: 1, imag: 3 }, { real: 11, imag: 7 }],
+        [
+          { real: 4, imag: 2 },
+          { real: 6, imag: 2 },
+        ],
+        [
+          { real: 1, imag: 3 },
+          { real: 11, imag: 7 },
+        ],
       ]);
     });
 

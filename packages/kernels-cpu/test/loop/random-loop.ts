@@ -1,10 +1,18 @@
-import { REAL, SCALAR_FUNCTIONS, MAX_RESIDENT_ROW, bytesPerElement, isFloat, isUnsigned, sizeOf } from '@tensorloom/core';
+import {
+  REAL,
+  SCALAR_FUNCTIONS,
+  MAX_RESIDENT_ROW,
+  bytesPerElement,
+  isFloat,
+  isUnsigned,
+  sizeOf,
+} from '@tensorloom/core';
 import { EXACT_FUNCTIONS } from './reference.ts';
 import { Sketch } from './sketch.ts';
 
 export class Random {
   constructor(seed) {
-    this.state = (Math.imul(seed + 1, 0x9e3779b1) >>> 1) % 2147483646 + 1;
+    this.state = ((Math.imul(seed + 1, 0x9e3779b1) >>> 1) % 2147483646) + 1;
   }
 
   /** In (0, 1). */
@@ -92,7 +100,10 @@ class Author {
     const { access, elements } = randomAccess(random, sketch.shape);
     const perRow = access.strides.slice(sketch.shape.length - sketch.columns.length).every((stride) => stride === 0);
     const isIndex = (dtype === 'int32' || dtype === 'int64') && random.chance(0.5);
-    return this.keep(isIndex ? sketch.add({ op: 'index', dtype, access }) : sketch.load(data(elements), dtype, access), perRow);
+    return this.keep(
+      isIndex ? sketch.add({ op: 'index', dtype, access }) : sketch.load(data(elements), dtype, access),
+      perRow,
+    );
   }
 
   operand(dtype) {
@@ -108,7 +119,10 @@ class Author {
     const { arity, dtypes } = SCALAR_FUNCTIONS[fn];
     if (!dtypes.includes(dtype) || (DIVISIONS.includes(fn) && !isFloat(dtype))) return;
     const args = Array.from({ length: arity }, (_, i) => this.operand(fn === 'select' && i === 0 ? 'bool' : dtype));
-    this.keep(sketch.apply(fn, ...args.map(({ id }) => id)), args.every(({ perRow }) => perRow));
+    this.keep(
+      sketch.apply(fn, ...args.map(({ id }) => id)),
+      args.every(({ perRow }) => perRow),
+    );
   }
 
   cast() {

@@ -80,7 +80,8 @@ function cast(values, dtype) {
 
 function offsetsOf(shape, { offset, strides }) {
   return shape.reduce(
-    (offsets, extent, axis) => offsets.flatMap((at) => Array.from({ length: extent }, (_, i) => at + i * strides[axis])),
+    (offsets, extent, axis) =>
+      offsets.flatMap((at) => Array.from({ length: extent }, (_, i) => at + i * strides[axis])),
     [offset],
   );
 }
@@ -103,7 +104,9 @@ export function interpret(sketch) {
     const arg = values[instruction.arg];
     const combine = (first, count, stride) => {
       const terms = tabulate(count, (i) => arg[first + i * stride]);
-      return terms.reduce((a, b) => (isBig(a) ? toLane(COMBINE[instruction.combine](a, b), dtype) : COMBINE[instruction.combine](a, b)));
+      return terms.reduce((a, b) =>
+        isBig(a) ? toLane(COMBINE[instruction.combine](a, b), dtype) : COMBINE[instruction.combine](a, b),
+      );
     };
     let value;
     if (op === 'load') {

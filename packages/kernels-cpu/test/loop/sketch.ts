@@ -84,7 +84,9 @@ export class Sketch {
       byteLength: values.length * bytesPerElement(dtype),
     }));
     const lengths = this.outputs.map(({ dtype, count }) => count * bytesPerElement(dtype));
-    const outputs = this.outputs.map(({ over }, at) => inputs[over] ?? { space: 'output', at, byteLength: lengths[at] });
+    const outputs = this.outputs.map(
+      ({ over }, at) => inputs[over] ?? { space: 'output', at, byteLength: lengths[at] },
+    );
     const loop = { batch: this.batch, rows: this.rows, columns: this.columns, instructions: this.instructions };
     return {
       inputs: inputs.map((place) => ({ byteLength: place.byteLength, mutable: outputs.includes(place) })),

@@ -21,7 +21,12 @@ describe('buffers', () => {
     const before = cpuBackend.counters();
     const buffer = cpuBackend.upload(new Uint8Array(4096));
     const liveBytes = before.liveBytes + 4096;
-    expect(cpuBackend.counters()).toEqual({ ...before, liveBuffers: before.liveBuffers + 1, liveBytes, peakBytes: liveBytes });
+    expect(cpuBackend.counters()).toEqual({
+      ...before,
+      liveBuffers: before.liveBuffers + 1,
+      liveBytes,
+      peakBytes: liveBytes,
+    });
     cpuBackend.release(buffer);
     expect(cpuBackend.counters()).toEqual({ ...before, pooledBytes: 4096, peakBytes: liveBytes });
   });
@@ -45,7 +50,10 @@ describe('buffers', () => {
     expect(() => cpuBackend.compile(fillPlan(64, 2 ** 50)).run([])).toThrow(
       expect.objectContaining({ code: 'ResourceExhausted', message: expect.stringContaining(`${2 ** 50} bytes`) }),
     );
-    expect(cpuBackend.counters()).toMatchObject({ liveBytes: before.liveBytes, fullCollections: before.fullCollections });
+    expect(cpuBackend.counters()).toMatchObject({
+      liveBytes: before.liveBytes,
+      fullCollections: before.fullCollections,
+    });
   });
 
   it('are refused beyond the memory of a container, until garbage makes room', async () => {

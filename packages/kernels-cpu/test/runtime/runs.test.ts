@@ -22,7 +22,10 @@ describe('a run', () => {
   it('passes intermediates through the arena', () => {
     const [step] = quotientPlan(2).steps;
     const between = { space: 'arena', at: 64, byteLength: 8 };
-    const steps = [{ ...step, outputs: [between] }, { ...step, inputs: [between, step.inputs[1]] }];
+    const steps = [
+      { ...step, outputs: [between] },
+      { ...step, inputs: [between, step.inputs[1]] },
+    ];
     const plan = cpuBackend.compile({ ...quotientPlan(2), arenaBytes: 72, steps });
     expect(readElements(plan.run([integers(100, 81), integers(5, 3)])[0], 'int32')).toEqual([4, 9]);
   });

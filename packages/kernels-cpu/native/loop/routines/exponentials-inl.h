@@ -1,5 +1,7 @@
 // The exponential, the logarithm and their relatives, without branches so that they vectorise. Each is within a few
-// units in the last place over its whole range. Highway includes this once for each target.
+// units in the last place over its whole range. Results that are out of range are replaced at the end: were the
+// argument clamped first, the compiler would compute each clamped case beside the general one.
+// Highway includes this once for each target.
 #if defined(TENSORLOOM_LOOP_EXPONENTIALS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TENSORLOOM_LOOP_EXPONENTIALS_INL_H
 #undef TENSORLOOM_LOOP_EXPONENTIALS_INL_H
@@ -27,8 +29,9 @@ struct Format<float> {
   static constexpr Bits kBias = 127;
   static constexpr float kLn2High = 0x1.62e4p-1f;
   static constexpr float kLn2Low = 1.42860682e-6f;
-  // Beyond this, e^x is infinite and e^-x is flushed to 0.
-  static constexpr float kExpLimit = 89;
+  // Between these, e^x is a normal number.
+  static constexpr float kExpLeast = -0x1.5d589ep6f;
+  static constexpr float kExpGreatest = 0x1.62e42ep6f;
   static constexpr int kExpTerms = 6;
   static constexpr int kLogTerms = 4;
 };
@@ -40,7 +43,8 @@ struct Format<double> {
   static constexpr Bits kBias = 1023;
   static constexpr double kLn2High = 0x1.62e42feep-1;
   static constexpr double kLn2Low = 1.9082149292705877e-10;
-  static constexpr double kExpLimit = 710;
+  static constexpr double kExpLeast = -0x1.6232bdd7abcd2p9;
+  static constexpr double kExpGreatest = 0x1.62e42fefa39efp9;
   static constexpr int kExpTerms = 12;
   static constexpr int kLogTerms = 10;
 };
@@ -65,17 +69,6 @@ HWY_INLINE T MultiplyAdd(T a, T b, T c) {
 #else
   return std::fma(a, b, c);
 #endif
-}
-
-// These keep a NaN in `x`.
-template <typename T>
-HWY_INLINE T AtMost(T x, T limit) {
-  return limit < x ? limit : x;
-}
-
-template <typename T>
-HWY_INLINE T AtLeast(T x, T limit) {
-  return limit > x ? limit : x;
 }
 
 // The constant term comes first.
@@ -105,56 +98,64 @@ constexpr std::array<T, kTerms> LogSeries() {
   return terms;
 }
 
-// e^x as 2^exponent * (1 + fraction).
+// e^x as 2^n * (1 + fraction).
 template <typename T>
 struct SplitExp {
-  T exponent;
+  // n, in the place of an exponent.
+  typename Format<T>::Bits exponent;
   T fraction;
+
+  // y * 2^n, if that is a normal number.
+  HWY_INLINE T Scale(T y) const { return std::bit_cast<T>(BitsOf(y) + exponent); }
 };
 
 template <typename T, int kTerms = Format<T>::kExpTerms>
 HWY_INLINE SplitExp<T> Split(T x) {
   constexpr auto kSeries = ExpSeries<T, kTerms>();
-  const T n = MultiplyAdd(x, std::numbers::log2e_v<T>, kRounder<T>) - kRounder<T>;
+  const T rounded = MultiplyAdd(x, std::numbers::log2e_v<T>, kRounder<T>);
+  const T n = rounded - kRounder<T>;
   const T r = MultiplyAdd(n, -Format<T>::kLn2Low, MultiplyAdd(n, -Format<T>::kLn2High, x));
-  return {n, MultiplyAdd(r * r, Polynomial(r, kSeries), r)};
+  return {BitsOf(rounded) << Format<T>::kMantissa, MultiplyAdd(r * r, Polynomial(r, kSeries), r)};
 }
 
-// `n` is an integer in the range of normal exponents, or one below it, which gives 0.
-template <typename T>
-HWY_INLINE T PowerOfTwo(T n) {
-  return std::bit_cast<T>(BitsOf(n + (kRounder<T> + Format<T>::kBias)) << Format<T>::kMantissa);
+// Junk unless the result is a normal number.
+template <typename T, int kTerms = Format<T>::kExpTerms>
+HWY_INLINE T ExpInRange(T x) {
+  const SplitExp<T> split = Split<T, kTerms>(x);
+  return split.Scale(1 + split.fraction);
 }
 
 template <typename T, int kTerms = Format<T>::kExpTerms>
 HWY_INLINE T Exp(T x) {
-  constexpr T kLeast = -(Format<T>::kBias * std::numbers::ln2_v<T>);
-  const SplitExp<T> split = Split<T, kTerms>(AtLeast(AtMost(x, Format<T>::kExpLimit), kLeast));
-  // The greatest results need one more power of two than a number can hold.
-  const T exponent = AtMost<T>(split.exponent, Format<T>::kBias);
-  return (1 + split.fraction) * (1 + (split.exponent - exponent)) * PowerOfTwo(exponent);
+  const T result = x <= Format<T>::kExpGreatest ? ExpInRange<T, kTerms>(x) : x + kInfinity<T>;
+  return x < Format<T>::kExpLeast ? 0 : result;
 }
 
+// The scale is halved because the greatest results need one more power of two than a number can hold.
 template <typename T>
 HWY_INLINE T Expm1(T x) {
-  const SplitExp<T> split = Split(AtLeast<T>(AtMost(x, Format<T>::kExpLimit), -40));
-  const T half_scale = PowerOfTwo(split.exponent - 1);
+  const SplitExp<T> split = Split(x);
+  const T half_scale = split.Scale(0.5);
   const T result = 2 * MultiplyAdd(half_scale, split.fraction, half_scale - T{0.5});
-  return std::abs(x) < std::numeric_limits<T>::epsilon() / 4 ? x : result;
+  const T special = x < -40 ? -1 : x > Format<T>::kExpGreatest ? kInfinity<T> : x;
+  const bool is_tiny = std::abs(x) < std::numeric_limits<T>::epsilon() / 4;
+  return (x < -40) | (x > Format<T>::kExpGreatest) | is_tiny ? special : result;
 }
 
 template <typename T>
 HWY_INLINE T Tanh(T x) {
-  const SplitExp<T> split = Split(2 * AtMost<T>(std::abs(x), 20));
-  const T scale = PowerOfTwo(split.exponent);
+  const SplitExp<T> split = Split(2 * std::abs(x));
+  const T scale = split.Scale(1);
   const T expm1 = MultiplyAdd(scale, split.fraction, scale - 1);
-  return std::copysign(expm1 / (expm1 + 2), x);
+  return std::copysign(std::abs(x) > 20 ? 1 : expm1 / (expm1 + 2), x);
 }
 
 template <typename T>
 HWY_INLINE T Sigmoid(T x) {
-  const T small = Exp(-std::abs(x));
-  return (x > 0 ? 1 : small) / (1 + small);
+  const T small = ExpInRange(-std::abs(x));
+  const T result = (x > 0 ? 1 : small) / (1 + small);
+  const T saturated = x > 0 ? 1 : x < 0 ? 0 : x;
+  return std::abs(x) <= -Format<T>::kExpLeast ? result : saturated;
 }
 
 // With x = 2^n * (1 + f) and s = f / (2 + f), ln(1 + f) = 2s + 2s^3/3 + 2s^5/5 + ..., where 2s = f - sf.

@@ -49,10 +49,22 @@ HWY_INLINE void TransposeFourByFour(uint32_t* out, int64_t pitch, const uint32_t
   hn::StoreU(hn::InterleaveUpper(d, ac_high, be_high), d, out + 3 * pitch);
 }
 
+// A hint, which may be given for any address.
+HWY_INLINE void PrefetchColumns(const uint32_t* in, const Rectangle& shape, int64_t first) {
+  for (int64_t column = first; column < first + 4; ++column) {
+    const uintptr_t start = reinterpret_cast<uintptr_t>(in) + 4 * column * shape.column_stride;
+    for (int64_t row = 0; row < shape.rows; row += 16)
+      __builtin_prefetch(reinterpret_cast<void*>(start + 4 * row), 0, 2);
+  }
+}
+
 // Both sides are at least 4. The last square of each overlaps the one before it.
 void Transpose(uint32_t* out, const uint32_t* in, const Rectangle shape) {
+  // The hardware does not foresee the next tile's reads when each is on another page.
+  const bool is_scattered = shape.column_stride >= 2048;
   for (int64_t j = 0; j < shape.columns; j += 4) {
     const int64_t column = std::min(j, shape.columns - 4);
+    if (is_scattered) PrefetchColumns(in, shape, column + shape.columns);
     for (int64_t i = 0; i < shape.rows; i += 4) {
       const int64_t row = std::min(i, shape.rows - 4);
       TransposeFourByFour(out + row * shape.pitch + column, shape.pitch, in + column * shape.column_stride + row,

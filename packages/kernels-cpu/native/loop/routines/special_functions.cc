@@ -14,10 +14,21 @@ namespace special = Eigen::numext;
 
 constexpr int kCost = 2000;
 
+// Eigen's releases differ outside the domain and at infinity. These give what TensorFlow does.
+double InverseNormal(double p) { return p >= 0 && p <= 1 ? special::ndtri(p) : NAN; }
+double Zeta(double x, double q) {
+  return x > 1 && (q == INFINITY || (x == INFINITY && q > 1)) ? 0 : special::zeta(x, q);
+}
+
+double Polygamma(double n, double x) {
+  const bool vanishes = x == INFINITY && n >= 1 && n == std::floor(n);
+  return vanishes ? 0 : special::polygamma(n, x);
+}
+
 double InverseErf(double x) {
   if (x == 0) return x;
   const double magnitude = std::abs(x);
-  double y = -special::ndtri((1 - magnitude) / 2) / std::numbers::sqrt2;
+  double y = -InverseNormal((1 - magnitude) / 2) / std::numbers::sqrt2;
   // The subtraction loses the low digits of a small x. One Newton step brings them back.
   if (magnitude < 0.5) y -= (std::erf(y) - magnitude) * std::exp(y * y) / (2 * std::numbers::inv_sqrtpi);
   return std::copysign(y, x);
@@ -31,7 +42,7 @@ struct Special {
                            OneByOne<T>(
                                "erfinv", [](D x) -> T { return InverseErf(x); }, kCost),
                            OneByOne<T>(
-                               "ndtri", [](D x) -> T { return special::ndtri(x); }, kCost),
+                               "ndtri", [](D x) -> T { return InverseNormal(x); }, kCost),
                            OneByOne<T>(
                                "lgamma", [](D x) -> T { return special::lgamma(x); }, kCost),
                            OneByOne<T>(
@@ -47,9 +58,9 @@ struct Special {
                            OneByOne<T, T>(
                                "igammaGradA", [](D a, D x) -> T { return special::igamma_der_a(a, x); }, kCost),
                            OneByOne<T, T>(
-                               "polygamma", [](D n, D x) -> T { return special::polygamma(n, x); }, kCost),
+                               "polygamma", [](D n, D x) -> T { return Polygamma(n, x); }, kCost),
                            OneByOne<T, T>(
-                               "zeta", [](D x, D q) -> T { return special::zeta(x, q); }, kCost),
+                               "zeta", [](D x, D q) -> T { return Zeta(x, q); }, kCost),
                            OneByOne<T, T, T>(
                                "betainc", [](D a, D b, D x) -> T { return special::betainc(a, b, x); }, kCost),
                        });

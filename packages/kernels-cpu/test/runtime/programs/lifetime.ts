@@ -34,9 +34,9 @@ const SCENARIOS = {
   async churns() {
     await startRuns(100);
     const { cpuBackend } = await import('../../../src/index.ts');
-    const bytes = new Uint8Array(1 << 20);
+    const { fillPlan } = await import('../plans.ts');
     report('churning');
-    for (;;) cpuBackend.upload(bytes);
+    for (;;) cpuBackend.compile(fillPlan(1 << 20, 64)).run([]);
   },
   // The main thread never loads the addon, so it is left with no user between the rounds.
   async workers() {
