@@ -61,6 +61,10 @@ std::optional<size_t> FindTransposedAxis(const Loop& loop) {
   return std::nullopt;
 }
 
+bool TransposesRows(const Loop& loop) {
+  return !loop.rows.empty() && FindTransposedAxis(loop) == loop.batch.size() + loop.rows.size() - 1;
+}
+
 // Without a reduction any split will do. One that sets broadcast axes apart lets their values be computed once.
 // Returns whether the last axis of the rows is transposed.
 bool SplitFreely(Loop& loop, int64_t tile_size) {
@@ -127,7 +131,9 @@ Tiling Tile(Loop& loop) {
                 reduces_rows    ? Accumulation::kRows
                 : has_long_rows ? Accumulation::kColumns
                                 : Accumulation::kNone};
-  const int64_t least_rows = transposes ? std::min(kTransposeRows, loop.rows.back()) : 1;
+  int64_t least_rows = transposes ? std::min(kTransposeRows, loop.rows.back()) : 1;
+  // Whole rows make such a tile outgrow the L1 cache, which still costs less than a cache line for each element.
+  if (reduces_columns && TransposesRows(loop)) least_rows = std::min(kTransposeRows / 2, loop.rows.back());
   if (tiling.columns * least_rows <= tile_size + tile_size / 2 || (reduces_columns && !has_long_rows)) {
     tiling.tile_columns = tiling.columns;
     tiling.tile_rows = std::clamp(RowsPerTile(tiling.columns, tile_size), least_rows, tiling.rows);

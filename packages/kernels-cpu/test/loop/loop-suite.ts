@@ -83,6 +83,15 @@ export function describeLoops(firstSeed) {
       expect(firstDifference(sketch)).toBeUndefined();
     });
 
+    it('reduce the rows of a transposed view along both axes', () => {
+      const sketch = new Sketch({ rows: [37], columns: [1100] });
+      const x = sketch.load(smallIntegers(sketch.size), 'float32', { offset: 0, strides: [1, 37] });
+      const centred = sketch.apply('subtract', x, sketch.reduceColumns('sum', x));
+      sketch.reduceRows('sum', centred);
+      sketch.store(centred);
+      expect(firstDifference(sketch)).toBeUndefined();
+    });
+
     it('swap two variables in place', () => {
       const sketch = new Sketch({ columns: [5000] });
       const [a, b] = [1, 2].map((seed) => sketch.load(smallIntegers(5000, seed)));
