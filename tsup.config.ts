@@ -7,8 +7,6 @@ export default defineConfig({
   target: 'node20',
   tsconfig: 'tsconfig.build.json',
   removeNodeProtocol: false,
-  // Keras names layers, losses and metrics after their classes.
-  keepNames: true,
   sourcemap: true,
   clean: true,
 });

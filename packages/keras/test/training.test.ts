@@ -132,9 +132,10 @@ describe('fit', () => {
     const model = classifier();
     const train = () => model.fit(inputs, labels, { epochs: 3, validationSplit: 0.2, ...quiet });
     await train();
-    const before = tf.memory().liveBytes;
+    const before = tf.memory({ collect: true });
     await train();
-    expect(tf.memory().liveBytes).toBeLessThanOrEqual(before);
+    const { liveBuffers, minorCollections, fullCollections } = before;
+    expect(tf.memory()).toMatchObject({ liveBuffers, minorCollections, fullCollections });
   });
 });
 

@@ -31,7 +31,7 @@ export type {
 } from '@tensorloom/core';
 export * from '@tensorloom/gradients';
 export * from '@tensorloom/ops';
-export * from './keras.ts';
+export * from '#keras';
 
 /** Settings for the whole process. */
 export const config = { getThreads, listDevices, setThreads };

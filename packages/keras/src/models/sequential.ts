@@ -1,6 +1,6 @@
 import { Tensor, describeValue, invalidArgument, type Shape } from '@tensorloom/core';
 import { serialize, type Config } from '../config.ts';
-import { input } from '../layers/input.ts';
+import { InputLayer, input } from '../layers/input.ts';
 import { KerasTensor } from '../layers/keras-tensor.ts';
 import { Layer, type AnyLayer, type CallOptions, type LayerOptions } from '../layers/layer.ts';
 import type { Tensors } from '../layers/tensors.ts';
@@ -50,7 +50,7 @@ export class Sequential extends Model {
   }
 
   protected override sublayers(): AnyLayer[] {
-    return [...new Set(this.#stack)];
+    return [...new Set([...this.#stack, ...super.sublayers()])].filter((layer) => !(layer instanceof InputLayer));
   }
 
   private startFrom(start: Tensor): void {
