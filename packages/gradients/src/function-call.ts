@@ -14,6 +14,7 @@ import {
   type Op,
   type Tensor,
 } from '@tensorloom/core';
+import { rebindCustomGradient } from './custom-gradient.ts';
 import { setRule, type Gradient } from './registry.ts';
 import { rules } from './rule-lookup.ts';
 import { Tape, isTrainable } from './tape.ts';
@@ -45,7 +46,14 @@ function traceBackward(
     const tape = new Tape(rules);
     sources.forEach((source, index) => wanted[index] && tape.watch(source));
 
-    const replay = ({ op, attrs, outputs }: GraphNode, inputs: Tensor[]): Tensor[] => {
+    const valueOf = (tensor: GraphTensor): Tensor => {
+      // What only a custom gradient reads is no part of the forward function, and is computed when it is asked for.
+      if (tensor.constant === undefined && !values.has(tensor)) replay(tensor.node, tensor.node.inputs.map(valueOf));
+      return tensor.constant ?? (values.get(tensor) as Tensor);
+    };
+    const replay = (node: GraphNode, inputs: Tensor[]): Tensor[] => {
+      const { op, outputs, graph } = node;
+      const attrs = rebindCustomGradient(node, (tensor) => (graph.owns(tensor) ? valueOf(tensor) : undefined));
       const isSaved = outputs.every((output) => values.has(output));
       const results = isSaved ? outputs.map((output) => values.get(output) as Tensor) : execute(op, inputs, attrs);
       if (isSaved) recordOperation(op, inputs, attrs, results);
@@ -54,7 +62,7 @@ function traceBackward(
     };
     withRecorders([...activeRecorders(), tape], () => fn.inline(args, replay));
     const seeds = targets.map((target, index): [Tensor, Tensor] => [
-      target.constant ?? (values.get(target) as Tensor),
+      valueOf(target),
       placeholders[saved.length + index],
     ]);
     outline = tape.backward(seeds, sources, false);

@@ -1,11 +1,9 @@
 import {
   Tensor,
   TensorloomError,
-  activeRecorders,
   attributeTo,
   checkOptions,
   compatibleShapes,
-  describeValue,
   formatType,
   invalidArgument,
   isFullyKnown,
@@ -13,10 +11,11 @@ import {
   mapTensors,
   toTensor,
   withRecorders,
-  type Recorder,
   type TensorLike,
 } from '@tensorloom/core';
 import { ones, onesLike } from '@tensorloom/ops';
+import { jacobiansOf } from './jacobian.ts';
+import { recordWith, recordersBesides, wantsZeros, type UnconnectedOptions } from './recording.ts';
 import { zerosFor } from './registry.ts';
 import { rules } from './rule-lookup.ts';
 import { sourcesIn, type Gradients, type Structure } from './sources.ts';
@@ -29,11 +28,9 @@ export interface TapeOptions {
   readonly watchAccessedVariables?: boolean;
 }
 
-export interface GradientOptions {
+export interface GradientOptions extends UnconnectedOptions {
   /** The gradient of each target. Ones by default, which gives the gradient of the targets' sum. */
   readonly outputGradients?: Structure<TensorLike | null>;
-  /** What a source gets if the targets do not depend on it: null (`'none'`, the default) or zeros. */
-  readonly unconnectedGradients?: 'none' | 'zero';
 }
 
 function seedOf(target: Tensor, given: TensorLike | null | undefined): Tensor {
@@ -62,14 +59,12 @@ export class GradientTape {
   /** Runs `body`, and records the ops in it that use a watched tensor. It may be called more than once. */
   record<Result>(body: () => Result): Result {
     this.checkUsable('record');
-    const result = withRecorders([...this.others(), this.tape], body);
-    if (!(result instanceof Promise)) return result;
-    throw invalidArgument('the body must be synchronous, got a promise. Await outside it.', 'GradientTape.record');
+    return recordWith(this.tape, body, 'GradientTape.record');
   }
 
   /** Runs `body` without this tape recording it. */
   stopRecording<Result>(body: () => Result): Result {
-    return withRecorders(this.others(), body);
+    return withRecorders(recordersBesides(this.tape), body);
   }
 
   /** Makes the tape follow tensors. Trainable variables are followed without this. */
@@ -98,16 +93,8 @@ export class GradientTape {
   ): Gradients<Sources, Tensor | null>;
   gradient(target: Structure<Tensor>, sources: Structure<Tensor>, options?: GradientOptions): unknown {
     const name = 'GradientTape.gradient';
-    const { outputGradients, unconnectedGradients = 'none' } = checkOptions(name, options, [
-      'outputGradients',
-      'unconnectedGradients',
-    ]);
-    if (unconnectedGradients !== 'none' && unconnectedGradients !== 'zero') {
-      throw invalidArgument(
-        `unconnectedGradients must be 'none' or 'zero', got ${describeValue(unconnectedGradients)}.`,
-        name,
-      );
-    }
+    const { outputGradients } = checkOptions(name, options, ['outputGradients', 'unconnectedGradients']);
+    const zeroFill = wantsZeros(name, options);
     this.checkUsable('gradient');
     const flatSources = sourcesIn(sources, name);
     const seeds = this.seeds(target, outputGradients);
@@ -115,10 +102,28 @@ export class GradientTape {
     const gradients = this.stopRecording(() => this.tape.backward(seeds, flatSources, this.persistent));
     for (const [, seed] of seeds) seed.dispose();
     let next = 0;
-    return mapTensors(
-      sources,
-      (source) => gradients[next++] ?? (unconnectedGradients === 'zero' ? zerosFor(source) : null),
-    );
+    return mapTensors(sources, (source) => gradients[next++] ?? (zeroFill ? zerosFor(source) : null));
+  }
+
+  /** The derivative of each element of `target` by each element of each source: `[...target.shape, ...source.shape]`. */
+  jacobian<const Sources extends Structure<Tensor>>(
+    target: Tensor,
+    sources: Sources,
+    options?: UnconnectedOptions,
+  ): Gradients<Sources, Tensor | null> {
+    return this.rowByRow('jacobian', target, sources, 0, options) as never;
+  }
+
+  /** As `jacobian`, where example `i` of the target depends only on example `i` of the source: `[batch, ...ys, ...xs]`. */
+  batchJacobian(target: Tensor, source: Tensor, options?: UnconnectedOptions): Tensor | null {
+    if (target.rank === 0 || source.rank === 0 || target.shape[0] !== source.shape[0]) {
+      const got = `${formatType(target.type)} and ${formatType(source.type)}`;
+      throw invalidArgument(
+        `the target and source must share their first dimension, got ${got}.`,
+        'GradientTape.batchJacobian',
+      );
+    }
+    return this.rowByRow('batchJacobian', target, source, 1, options) as Tensor | null;
   }
 
   /** Forgets all that was recorded and watched, so that the tape can be used again. */
@@ -137,8 +142,23 @@ export class GradientTape {
     this.dispose();
   }
 
-  private others(): Recorder[] {
-    return activeRecorders().filter((recorder) => recorder !== this.tape);
+  private rowByRow(
+    method: string,
+    target: Tensor,
+    sources: Structure<Tensor>,
+    batchDims: number,
+    options: UnconnectedOptions | undefined,
+  ): unknown {
+    const name = `GradientTape.${method}`;
+    const zeroFill = wantsZeros(name, checkOptions(name, options, ['unconnectedGradients']));
+    this.checkUsable(method);
+    const flatSources = sourcesIn(sources, name);
+    const jacobians = this.stopRecording(() =>
+      jacobiansOf(this.tape, target, flatSources, { batchDims, zeroFill, name }),
+    );
+    if (!this.persistent) this.dispose();
+    let next = 0;
+    return mapTensors(sources, () => jacobians[next++]);
   }
 
   private seeds(target: Structure<Tensor>, outputGradients: GradientOptions['outputGradients']): [Tensor, Tensor][] {

@@ -30,8 +30,12 @@ export function withOperands<Result>(inputs: readonly Tensor[], body: (inputs: T
 /** Calls an op in the active context, and tells the recorders. */
 export function execute(op: Op, inputs: readonly Tensor[], attrs: Attrs = NO_ATTRS): Tensor[] {
   for (const { kind } of inputs) {
-    if (kind === 'variable' || kind === 'deferred') return withOperands(inputs, (values) => execute(op, values, attrs));
+    if (kind !== 'eager') return withOperands(inputs, (operands) => dispatch(op, operands, attrs));
   }
+  return dispatch(op, inputs, attrs);
+}
+
+function dispatch(op: Op, inputs: readonly Tensor[], attrs: Attrs): Tensor[] {
   const outputs = (activeContext() ?? eagerContext).execute(op, inputs, attrs);
   recordOperation(op, inputs, attrs, outputs);
   return outputs;

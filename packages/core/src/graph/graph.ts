@@ -29,6 +29,22 @@ export const placeholderOp = declareOp('Placeholder', {
   },
 });
 
+/** Gives what a tensor of a finished trace is now, or undefined if it is of another graph. */
+export type Substitution = (tensor: GraphTensor) => Tensor | undefined;
+
+let substitutions: readonly Substitution[] = [];
+
+/** Lets a closure that was made during a trace, such as a custom gradient, run while that trace is replayed. */
+export function withSubstitution<Result>(substitution: Substitution, body: () => Result): Result {
+  const outer = substitutions;
+  substitutions = [substitution, ...outer];
+  try {
+    return body();
+  } finally {
+    substitutions = outer;
+  }
+}
+
 /** One output of a node. */
 export class GraphTensor extends SymbolicTensor {
   constructor(
@@ -51,6 +67,14 @@ export class GraphTensor extends SymbolicTensor {
   /** The eager tensor that a Const node stands for. */
   get constant(): EagerTensor | undefined {
     return this.node.op === constOp ? (this.node.attrs.value as EagerTensor) : undefined;
+  }
+
+  override operand(): Tensor {
+    for (const substitution of substitutions) {
+      const substitute = substitution(this);
+      if (substitute !== undefined) return substitute.kind === 'eager' ? substitute.retain() : substitute.operand();
+    }
+    return this;
   }
 
   knownValues(): KnownValues | undefined {

@@ -34,10 +34,7 @@ export interface DataOf {
 
 export type TypedArray = DataOf[PlainDType];
 
-interface TypedArrayConstructor {
-  new (length: number): TypedArray;
-  new (buffer: ArrayBufferLike): TypedArray;
-}
+type TypedArrayConstructor = (new (length: number) => TypedArray) & (new (buffer: ArrayBufferLike) => TypedArray);
 
 /** The typed array whose bytes are laid out as each dtype's are. */
 const LAYOUTS: Readonly<Record<PlainDType, TypedArrayConstructor>> = {

@@ -128,7 +128,6 @@ export abstract class Tensor {
   }
 
   /** The only element. */
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller knows the dtype
   item<Value extends Element = number>(): Value {
     const { size, staticShape } = this.concrete('item');
     if (size !== 1) {
