@@ -1,16 +1,10 @@
 // Times Tensorloom and its peers in turn, and prints their medians side by side.
 import { writeFileSync } from 'node:fs';
-import { availableParallelism, cpus, totalmem } from 'node:os';
+import { describeHardware } from './hardware.ts';
 import type { Run } from './measurement.ts';
 import { type Options, parseOptions, USAGE } from './options.ts';
 import { runOnce, schedule } from './run.ts';
 import { formatTable, summarize } from './summary.ts';
-
-function describeHardware(): string {
-  const cpu = cpus()[0]?.model.trim() ?? 'unknown CPU';
-  const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
-  return `${cpu}, ${availableParallelism()} cores, ${memory}, ${process.platform} ${process.arch}, Node ${process.version}`;
-}
 
 function describeRun(run: Run): string {
   switch (run.status) {

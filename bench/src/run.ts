@@ -4,10 +4,11 @@ import { type Measurement, type Run, TENSORLOOM } from './measurement.ts';
 
 const BENCH = join(import.meta.dirname, '..');
 
+/** These would hold the peers' BLAS to another CPU's kernels. */
+export const PEER_ENVIRONMENT = { OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
+
 const ENVIRONMENT = {
-  // These would hold the peers' BLAS to another CPU's kernels.
-  OPENBLAS_CORETYPE: undefined,
-  OPENBLAS_L2_SIZE: undefined,
+  ...PEER_ENVIRONMENT,
   // This configuration maps no package to its source, so the built packages are what is timed.
   TSX_TSCONFIG_PATH: join(BENCH, '../tsconfig.base.json'),
 };
