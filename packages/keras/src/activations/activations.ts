@@ -2,6 +2,8 @@ import { checkOptions, type Tensor } from '@tensorloom/core';
 import * as ops from '@tensorloom/ops';
 import { rememberLogits } from './logits.ts';
 
+export type ActivationFunction = (x: Tensor) => Tensor;
+
 export interface ReluOptions {
   /** The slope below the threshold. 0 by default. */
   readonly negativeSlope?: number;
@@ -42,6 +44,13 @@ export function linear(x: Tensor): Tensor {
   return x;
 }
 
-export const { elu, gelu, logSoftmax, relu6, selu, silu, silu: swish } = ops.nn;
-export const { softplus } = ops.math;
-export const { exp: exponential, tanh } = ops;
+export const elu: ActivationFunction = ops.nn.elu;
+export const exponential: ActivationFunction = ops.exp;
+export const gelu: ActivationFunction = ops.nn.gelu;
+export const logSoftmax: ActivationFunction = ops.nn.logSoftmax;
+export const relu6: ActivationFunction = ops.nn.relu6;
+export const selu: ActivationFunction = ops.nn.selu;
+export const silu: ActivationFunction = ops.nn.silu;
+export const softplus: ActivationFunction = ops.math.softplus;
+export const swish: ActivationFunction = ops.nn.silu;
+export const tanh: ActivationFunction = ops.tanh;

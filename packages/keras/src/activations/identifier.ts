@@ -1,8 +1,7 @@
-import type { Tensor } from '@tensorloom/core';
 import { lookUp, snakeCase } from '../names.ts';
 import * as activations from './activations.ts';
 
-export type ActivationFunction = (x: Tensor) => Tensor;
+export type ActivationFunction = activations.ActivationFunction;
 
 /** A function, or the name of one in `keras.activations`. */
 export type ActivationIdentifier = ActivationFunction | string;

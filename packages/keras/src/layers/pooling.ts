@@ -66,12 +66,12 @@ abstract class Pooling2D extends Layer {
 
 /** The greatest value in each window of an image. */
 export class MaxPooling2D extends Pooling2D {
-  protected readonly pool = nn.maxPool2d;
+  protected readonly pool: typeof nn.maxPool2d = nn.maxPool2d;
 }
 
 /** The mean of each window of an image. Padding does not count. */
 export class AveragePooling2D extends Pooling2D {
-  protected readonly pool = nn.avgPool2d;
+  protected readonly pool: typeof nn.maxPool2d = nn.avgPool2d;
 }
 
 abstract class GlobalPooling2D extends Layer {
@@ -97,10 +97,10 @@ abstract class GlobalPooling2D extends Layer {
 
 /** The greatest value of each channel of an image. */
 export class GlobalMaxPooling2D extends GlobalPooling2D {
-  protected readonly reduce = reduceMax;
+  protected readonly reduce: typeof reduceMax = reduceMax;
 }
 
 /** The mean of each channel of an image. */
 export class GlobalAveragePooling2D extends GlobalPooling2D {
-  protected readonly reduce = reduceMean;
+  protected readonly reduce: typeof reduceMax = reduceMean;
 }
