@@ -9,19 +9,18 @@ import {
   type Tensor,
   type TensorLike,
 } from '@tensorloom/core';
+import { concat } from '../array/joining.ts';
 import { where } from '../array/selection.ts';
 import { defineElementwise, inFullPrecision, unaryFunction } from '../base/elementwise.ts';
+import { SELU_SCALE, SELU_SCALE_ALPHA } from './selu.ts';
 
-export const Relu = defineElementwise('Relu', { inputs: ['features'], dtypes: REAL, expand: (x) => x.maximum(0) });
+export const Relu = defineElementwise('Relu', {
+  inputs: ['features'],
+  dtypes: REAL,
+  expand: (x): Tensor => x.maximum(0),
+});
 /** `max(x, 0)` */
 export const relu = unaryFunction(Relu);
-
-export const ReluGrad = defineElementwise('ReluGrad', {
-  inputs: ['gradients', 'features'],
-  dtypes: REAL,
-  sameShape: true,
-  expand: (gradients, x) => where(x.greater(0), gradients, 0),
-});
 
 export const Relu6 = defineElementwise('Relu6', {
   inputs: ['features'],
@@ -30,13 +29,6 @@ export const Relu6 = defineElementwise('Relu6', {
 });
 /** `min(max(x, 0), 6)` */
 export const relu6 = unaryFunction(Relu6);
-
-export const Relu6Grad = defineElementwise('Relu6Grad', {
-  inputs: ['gradients', 'features'],
-  dtypes: REAL,
-  sameShape: true,
-  expand: (gradients, x) => where(x.greater(0).logicalAnd(x.less(6)), gradients, 0),
-});
 
 export const LeakyRelu = defineOp('LeakyRelu', {
   inputs: { features: input.tensor('T', FLOAT) },
@@ -58,9 +50,6 @@ const negativePart = (x: Tensor): Tensor => x.minimum(0).expm1();
 export const Elu = defineElementwise('Elu', { ...smooth, expand: (x) => where(x.less(0), negativePart(x), x) });
 /** `x` where it is positive, and `exp(x) - 1` elsewhere. */
 export const elu = unaryFunction(Elu);
-
-const SELU_SCALE = 1.0507009873554805;
-const SELU_SCALE_ALPHA = 1.7580993408473768;
 
 export const Selu = defineElementwise('Selu', {
   ...smooth,
@@ -87,7 +76,16 @@ export function silu(x: TensorLike, options?: { readonly beta?: number }): Tenso
   return tensor.multiply((beta === 1 ? tensor : tensor.multiply(beta)).sigmoid());
 }
 
-const Gelu = defineOp('_Gelu', {
+/** The same as `silu`. */
+export const swish = silu;
+
+/** `relu(x)` and `relu(-x)`, joined along an axis, by default the last. */
+export function crelu(x: TensorLike, options?: { readonly axis?: number }): Tensor {
+  const tensor = toTensor(x);
+  return relu(concat([tensor, tensor.negative()], checkOptions('crelu', options, ['axis']).axis ?? -1));
+}
+
+export const _Gelu = defineOp('_Gelu', {
   inputs: { features: input.tensor('T', FLOAT) },
   attrs: { approximate: attr.bool().or(false) },
   infer: ({ features }) => features.type,
@@ -106,5 +104,5 @@ const Gelu = defineOp('_Gelu', {
 
 /** The Gaussian error linear unit, `x * P(X <= x)`. `approximate` takes the tanh form. */
 export function gelu(x: TensorLike, options?: { readonly approximate?: boolean }): Tensor {
-  return Gelu({ features: x, approximate: checkOptions('gelu', options, ['approximate']).approximate });
+  return _Gelu({ features: x, approximate: checkOptions('gelu', options, ['approximate']).approximate });
 }
