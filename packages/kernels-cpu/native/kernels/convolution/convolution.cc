@@ -1,0 +1,74 @@
+// Reads a convolution step, and chooses the method that runs it.
+
+#include "kernels/convolution/convolution.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "kernels/closure_kernel.h"
+#include "kernels/element_types.h"
+#include "kernels/gemm/gemm.h"
+
+#ifdef TENSORLOOM_ONEDNN
+#include "onednn/convolution.h"
+#endif
+
+namespace tensorloom {
+namespace {
+
+using enum ConvolutionPass;
+
+bool IsPointwise(const Convolution& convolution) {
+  const auto& axes = convolution.geometry.axes;
+  return convolution.groups == 1 && std::all_of(axes.begin(), axes.end(), [](const WindowAxis& axis) {
+           return axis.window == 1 && axis.stride == 1 && axis.pad_before == 0 && axis.input == axis.output;
+         });
+}
+
+GemmShape PointwiseShape(const Convolution& convolution) {
+  const int64_t pixels = convolution.geometry.input_pixels();
+  const int64_t inputs = convolution.input_channels;
+  const int64_t outputs = convolution.output_channels;
+  if (convolution.pass == kForward) return {pixels, outputs, inputs, {inputs, 1}, {outputs, 1}, outputs};
+  if (convolution.pass == kInputGradient) return {pixels, inputs, outputs, {outputs, 1}, {1, outputs}, inputs};
+  return {inputs, outputs, pixels, {1, inputs}, {outputs, 1}, outputs};
+}
+
+template <typename T>
+std::unique_ptr<Kernel> MakeGeneral(const Convolution& convolution, Threads threads) {
+  if (IsPointwise(convolution)) {
+    const Gemm<T> gemm(PointwiseShape(convolution), threads);
+    return ClosureKernel(gemm.ScratchBytes(), [gemm](const KernelCall& call) {
+      gemm.Run(call.input<T>(0), call.input<T>(1), call.output<T>(0), call.scratch);
+    });
+  }
+  if (convolution.pass == kFilterGradient) return MakeDirectFilterGradient<T>(convolution, threads);
+  return MakeDirectConvolution<T>(convolution, threads);
+}
+
+template <ConvolutionPass kPass>
+std::unique_ptr<Kernel> MakeConvolution(const KernelSpec& spec) {
+  const Operand& result = spec.outputs[0];
+  if (spec.inputs[0].size() == 0 || spec.inputs[1].size() == 0) {
+    const size_t bytes = result.size() * SizeOf(result.dtype);
+    return ClosureKernel([bytes](const KernelCall& call) { std::memset(call.outputs[0], 0, bytes); });
+  }
+  const Dims& input = (kPass == kInputGradient ? result : spec.inputs[0]).shape;
+  const Dims& filter = (kPass == kFilterGradient ? result : spec.inputs[1]).shape;
+  const Dims& output = (kPass == kForward ? result : spec.inputs[kPass == kInputGradient ? 0 : 1]).shape;
+  const Convolution convolution{kPass, WindowGeometry(input, output, filter, spec.attrs.Ints("dilations"), spec.attrs),
+                                input.back(), output.back(), spec.attrs.Int("groups")};
+#ifdef TENSORLOOM_ONEDNN
+  if (result.dtype == DType::kFloat32) {
+    if (auto kernel = onednn::MakeConvolution(convolution, spec.threads)) return kernel;
+  }
+#endif
+  return WithFloat(result.dtype, [&]<typename T>() { return MakeGeneral<T>(convolution, spec.threads); });
+}
+
+const KernelRegistration kConvolution("convolution", MakeConvolution<kForward>);
+const KernelRegistration kConvolutionInputGradient("convolutionInputGradient", MakeConvolution<kInputGradient>);
+const KernelRegistration kConvolutionFilterGradient("convolutionFilterGradient", MakeConvolution<kFilterGradient>);
+
+}  // namespace
+}  // namespace tensorloom

@@ -1,0 +1,78 @@
+#include <cstring>
+
+#include "kernels/closure_kernel.h"
+#include "kernels/element_types.h"
+#include "kernels/indices.h"
+#include "kernels/reductions.h"
+#include "kernels/row_copy.h"
+
+namespace tensorloom {
+namespace {
+
+// Update `update` goes to row `row`.
+struct Move {
+  int64_t update;
+  int64_t row;
+};
+
+// Applies moves in order. Taking a list of them keeps the index type out of the code for each dtype and reduction.
+using ApplyMoves = void (*)(const Move* moves, int count, int64_t row_bytes, const std::byte* updates, std::byte* rows);
+
+void Replace(const Move* moves, int count, int64_t row_bytes, const std::byte* updates, std::byte* rows) {
+  WithRowBytes(row_bytes, [=](auto bytes) {
+    for (int i = 0; i < count; ++i) std::memcpy(rows + moves[i].row * bytes, updates + moves[i].update * bytes, bytes);
+  });
+}
+
+template <typename T, typename Reduction>
+void Combine(const Move* moves, int count, int64_t row_bytes, const std::byte* updates, std::byte* rows) {
+  const int64_t inner = row_bytes / sizeof(T);
+  for (int i = 0; i < count; ++i) {
+    const T* __restrict from = reinterpret_cast<const T*>(updates) + moves[i].update * inner;
+    T* __restrict to = reinterpret_cast<T*>(rows) + moves[i].row * inner;
+    for (int64_t j = 0; j < inner; ++j) to[j] = Reduction::Apply(to[j], from[j]);
+  }
+}
+
+template <typename Index>
+std::unique_ptr<Kernel> MakeScatterWith(const KernelSpec& spec, ApplyMoves apply) {
+  const Dims& shape = spec.inputs[0].shape;
+  const int64_t batch = shape[0], outer = shape[1], n = shape[2], m = spec.inputs[1].shape[1];
+  const int64_t row_bytes = shape[3] * SizeOf(spec.inputs[0].dtype);
+  const bool skip_negative = spec.attrs.Bool("skipNegative");
+  const Threads updaters(spec.threads.Parts(batch * outer * m, StreamingGrain(row_bytes)));
+  return ClosureKernel([=, threads = spec.threads](const KernelCall& call) {
+    CheckIndices(call.input<Index>(1), batch * m, n, skip_negative);
+    std::byte* result = call.output<std::byte>(0);
+    if (result != call.inputs[0])
+      CopyInParallel(threads, call.input<std::byte>(0), batch * outer * n * row_bytes, result);
+
+    // A thread owns a range of the result's rows, and picks out the updates that land there, so their order holds.
+    updaters.Split(batch * outer * n, 1, [&](int64_t begin, int64_t end, int) {
+      constexpr int kMostMoves = 256;
+      Move moves[kMostMoves];
+      int count = 0;
+      ForEachRowIn({begin, end}, n, [&](int64_t slice, Interval owned) {
+        const Index* indices = call.input<Index>(1) + (batch == 1 ? 0 : slice / outer * m);
+        for (int64_t i = 0; i < m; ++i) {
+          moves[count] = {slice * m + i, slice * n + indices[i]};
+          count += (indices[i] >= owned.begin) & (indices[i] < owned.end);
+          if (count == kMostMoves) apply(moves, std::exchange(count, 0), row_bytes, call.input<std::byte>(2), result);
+        }
+      });
+      apply(moves, count, row_bytes, call.input<std::byte>(2), result);
+    });
+  });
+}
+
+std::unique_ptr<Kernel> MakeScatter(const KernelSpec& spec) {
+  const std::string& combine = spec.attrs.String("combine");
+  const auto combiner = []<typename T, typename Reduction>() -> ApplyMoves { return Combine<T, Reduction>; };
+  const ApplyMoves apply = combine == "replace" ? Replace : WithReduction(spec.inputs[0].dtype, combine, combiner);
+  return WithIndex(spec.inputs[1].dtype, [&]<typename Index>() { return MakeScatterWith<Index>(spec, apply); });
+}
+
+const KernelRegistration kScatter("scatter", MakeScatter);
+
+}  // namespace
+}  // namespace tensorloom

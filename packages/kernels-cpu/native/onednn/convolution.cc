@@ -1,0 +1,70 @@
+#include "onednn/convolution.h"
+
+#include <algorithm>
+#include <span>
+
+#include "onednn/primitive.h"
+
+namespace tensorloom::onednn {
+namespace {
+
+// oneDNN lists dimensions as `[batch, channels, ...spatial]`, whatever their order in memory.
+dnnl::memory::desc Images(int64_t batch, int64_t channels, const Dims& spatial) {
+  using enum dnnl::memory::format_tag;
+  Dims shape{batch, channels};
+  shape.insert(shape.end(), spatial.begin(), spatial.end());
+  return {shape, dnnl::memory::data_type::f32, spatial.size() == 2 ? nhwc : ndhwc};
+}
+
+// A filter's are `[groups, outputs, inputs, ...window]`, where one group is left out.
+dnnl::memory::desc Filter(const Convolution& convolution, const Dims& window) {
+  using enum dnnl::memory::format_tag;
+  Dims shape{convolution.group_outputs(), convolution.group_inputs()};
+  shape.insert(shape.end(), window.begin(), window.end());
+  if (convolution.groups == 1) return {shape, dnnl::memory::data_type::f32, window.size() == 2 ? hwio : dhwio};
+  shape.insert(shape.begin(), convolution.groups);
+  return {shape, dnnl::memory::data_type::f32, window.size() == 2 ? hwigo : dhwigo};
+}
+
+Description Describe(const Convolution& convolution) {
+  std::span<const WindowAxis> axes = convolution.geometry.axes;
+  if (axes[0].input == 1 && axes[0].output == 1 && axes[0].window == 1 && axes[0].pad_before == 0) axes = axes.last(2);
+  Dims inputs, outputs, window, strides, gaps, before, after;
+  for (const WindowAxis& axis : axes) {
+    inputs.push_back(axis.input);
+    outputs.push_back(axis.output);
+    window.push_back(axis.window);
+    strides.push_back(axis.stride);
+    gaps.push_back(axis.dilation - 1);
+    before.push_back(axis.pad_before);
+    after.push_back(std::max<int64_t>((axis.output - 1) * axis.stride + axis.span() - axis.input - axis.pad_before, 0));
+  }
+  const auto input = Images(convolution.geometry.batch, convolution.input_channels, inputs);
+  const auto output = Images(convolution.geometry.batch, convolution.output_channels, outputs);
+  const auto filter = Filter(convolution, window);
+  const dnnl::memory::desc any_filter(filter.get_dims(), dnnl::memory::data_type::f32, dnnl::memory::format_tag::any);
+
+  constexpr auto kDirect = dnnl::algorithm::convolution_direct;
+  const dnnl::convolution_forward::primitive_desc forward(Engine(), dnnl::prop_kind::forward_training, kDirect, input,
+                                                          any_filter, output, strides, gaps, before, after,
+                                                          Attributes());
+  if (convolution.pass == ConvolutionPass::kForward) {
+    return {forward, {{DNNL_ARG_SRC, input}, {DNNL_ARG_WEIGHTS, filter}, {DNNL_ARG_DST, output}}};
+  }
+  if (convolution.pass == ConvolutionPass::kInputGradient) {
+    return {dnnl::convolution_backward_data::primitive_desc(Engine(), kDirect, input, any_filter, output, strides, gaps,
+                                                            before, after, forward, Attributes()),
+            {{DNNL_ARG_DIFF_DST, output}, {DNNL_ARG_WEIGHTS, filter}, {DNNL_ARG_DIFF_SRC, input}}};
+  }
+  return {dnnl::convolution_backward_weights::primitive_desc(Engine(), kDirect, input, any_filter, output, strides,
+                                                             gaps, before, after, forward, Attributes()),
+          {{DNNL_ARG_SRC, input}, {DNNL_ARG_DIFF_DST, output}, {DNNL_ARG_DIFF_WEIGHTS, filter}}};
+}
+
+}  // namespace
+
+std::unique_ptr<Kernel> MakeConvolution(const Convolution& convolution, Threads threads) {
+  return MakeKernel(threads, [&] { return Describe(convolution); });
+}
+
+}  // namespace tensorloom::onednn

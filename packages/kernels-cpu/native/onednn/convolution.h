@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "kernels/convolution/convolution.h"
+#include "runtime/kernel.h"
+
+namespace tensorloom::onednn {
+
+// A float32 kernel for any pass of a convolution, or null if oneDNN has no fast one.
+std::unique_ptr<Kernel> MakeConvolution(const Convolution& convolution, Threads threads);
+
+}  // namespace tensorloom::onednn

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "kernels/gemm/batched_shape.h"
+#include "runtime/kernel.h"
+
+namespace tensorloom::onednn {
+
+// A float32 matmul kernel, or null if oneDNN has no fast one for these strides.
+std::unique_ptr<Kernel> MakeMatmul(const BatchedShape& shape, Threads threads);
+
+}  // namespace tensorloom::onednn
