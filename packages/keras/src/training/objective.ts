@@ -99,11 +99,11 @@ export class Objective {
     throw invalidArgument('the model must have a loss, got none. Give one, or override computeLoss.', 'compile');
   }
 
-  /** Losses count by `batchSize`, so that a short last batch does not weigh more than its share. */
+  /** As in Keras, the total loss counts by `batchSize`, while the loss of each output counts every batch alike. */
   updateMetrics(labels: Tensors | undefined, predictions: Tensors, loss: Tensor, batchSize: Tensor): void {
     this.meanLoss.updateState(loss, batchSize);
     this.forHeads(labels, predictions, (head, given, predicted) => {
-      head.meanLoss?.updateState(reduceSum((head.loss as Loss).apply(given, predicted)), batchSize);
+      head.meanLoss?.updateState(reduceSum((head.loss as Loss).apply(given, predicted)));
       head.metrics ??= this.makeMetrics(head, given, predicted);
       for (const metric of head.metrics) metric.updateState(given, predicted);
     });

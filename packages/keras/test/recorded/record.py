@@ -34,7 +34,8 @@ LAYERS = [
     ("Conv2D", [2, [3, 2]], {"strides": 2, "padding": "same", "useBias": False}, [IMAGES], False),
     ("Conv2D", [2, 2], {"dilationRate": [2, 1]}, [IMAGES], False),
     ("Conv2D", [4, 3], {"groups": 2}, [IMAGES], False),
-    ("Conv2D", [2, 2], FIRST, [[1, 3, 4, 3]], False),
+    # Where the output is as wide as it has filters, Keras adds the bias along the width.
+    ("Conv2D", [4, 2], FIRST, [[1, 3, 4, 3]], False),
     ("MaxPooling2D", [], {}, [IMAGES], False),
     ("MaxPooling2D", [], {"poolSize": 3, "strides": [2, 1], "padding": "same"}, [IMAGES], False),
     ("AveragePooling2D", [], {"poolSize": 2}, [IMAGES], False),
