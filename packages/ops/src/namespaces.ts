@@ -5,6 +5,7 @@ import * as bitwiseFamily from './bitwise/index.ts';
 import * as linalgFamily from './linalg/index.ts';
 import * as mathFamily from './math/index.ts';
 import * as nnFamily from './nn/index.ts';
+import * as quantizationFamily from './quantization/index.ts';
 import * as randomFamily from './random/index.ts';
 
 interface IsOp {
@@ -37,6 +38,7 @@ export const rawOps: typeof variableOps &
   OpsOf<typeof linalgFamily> &
   OpsOf<typeof mathFamily> &
   OpsOf<typeof nnFamily> &
+  OpsOf<typeof quantizationFamily> &
   OpsOf<typeof randomFamily> = {
   ...variableOps,
   ...opsOf(arrayFamily),
@@ -44,6 +46,7 @@ export const rawOps: typeof variableOps &
   ...opsOf(linalgFamily),
   ...opsOf(mathFamily),
   ...opsOf(nnFamily),
+  ...opsOf(quantizationFamily),
   ...opsOf(randomFamily),
 };
 
@@ -61,4 +64,5 @@ export const nn: FunctionsOf<typeof nnFamily> & Pick<typeof mathFamily, 'sigmoid
   ...functionsOf(nnFamily),
   ...{ sigmoid, tanh },
 };
+export const quantization: FunctionsOf<typeof quantizationFamily> = functionsOf(quantizationFamily);
 export const random: FunctionsOf<typeof randomFamily> = functionsOf(randomFamily);

@@ -49,4 +49,4 @@ export {
 } from './math/reduction.ts';
 export { acos, acosh, asin, asinh, atan, atan2, atanh, cos, cosh, sin, sinh, tan, tanh } from './math/trigonometry.ts';
 export { abs, ceil, exp, floor, log, negative, round, rsqrt, sigmoid, sign, sqrt, square } from './math/unary.ts';
-export { conv2d } from './nn/convolution.ts';
+export { conv2d } from './nn/convolution-functions.ts';

@@ -2,3 +2,4 @@
 import './array.ts';
 import './math.ts';
 import './nn.ts';
+import './quantization.ts';

@@ -1,7 +1,7 @@
 import { isHalf, type Tensor } from '@tensorloom/core';
 import { expandDims, nn, rawOps, size } from '@tensorloom/ops';
 import { registerGradient, type Gradient } from '../registry.ts';
-import { sumLike } from './broadcasting.ts';
+import { shapeOf, sumLike } from './broadcasting.ts';
 
 const LAST = { axis: -1, keepdims: true };
 
@@ -36,6 +36,16 @@ registerGradient(
   { keeps: 'nothing' },
 );
 
+// Of taps that tie, the first takes the whole gradient.
+registerGradient(
+  rawOps.Dilation2D,
+  (args, { gradient }) => ({
+    input: () => rawOps.Dilation2DBackpropInput({ ...args, out_backprop: gradient }),
+    filter: () => rawOps.Dilation2DBackpropFilter({ ...args, out_backprop: gradient }),
+  }),
+  { keeps: 'inputs' },
+);
+
 function throughSoftmax(gradient: Tensor, probabilities: Tensor): Tensor {
   return gradient.subtract(gradient.multiply(probabilities).reduceSum(LAST)).multiply(probabilities);
 }
@@ -54,10 +64,10 @@ function total(...terms: Gradient[]): Tensor {
   return terms.filter((term) => term !== null).reduce((sum, term) => sum.add(term));
 }
 
-/** The second output is the loss's gradient already. A gradient reaches that output only at the second order. */
-function crossEntropyGradient(logits: Tensor, backprop: Tensor, [ofLoss, ofBackprop]: readonly Gradient[]): Tensor {
+/** `slope` is the loss's gradient by the logits. A gradient reaches the op's second output only at the second order. */
+function crossEntropyGradient(logits: Tensor, slope: Tensor, [ofLoss, ofBackprop]: readonly Gradient[]): Tensor {
   return total(
-    ofLoss && expandDims(ofLoss, -1).multiply(backprop),
+    ofLoss && expandDims(ofLoss, -1).multiply(slope),
     ofBackprop && throughSoftmax(ofBackprop, nn.softmax(logits)),
   );
 }
@@ -68,10 +78,18 @@ registerGradient(rawOps.SparseSoftmaxCrossEntropyWithLogits, ({ features }, { ou
 
 registerGradient(rawOps.SoftmaxCrossEntropyWithLogits, ({ features, labels }, { outputs, gradients }) => {
   const [ofLoss, ofBackprop] = gradients;
+  // The second output is the slope only if each row of labels sums to 1.
+  const slope = (): Tensor => {
+    const weights = labels.broadcastTo(shapeOf(outputs[1]));
+    return nn
+      .softmax(features.broadcastTo(shapeOf(weights)))
+      .multiply(weights.reduceSum(LAST))
+      .subtract(weights);
+  };
   const ofLabels = (): Tensor =>
     total(ofLoss && expandDims(ofLoss, -1).multiply(nn.logSoftmax(features)), ofBackprop).negative();
   return {
-    features: () => sumLike(crossEntropyGradient(features, outputs[1], gradients), features),
+    features: () => sumLike(crossEntropyGradient(features, slope(), gradients), features),
     labels: () => sumLike(ofLabels(), labels),
   };
 });

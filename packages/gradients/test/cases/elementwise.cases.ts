@@ -1,6 +1,6 @@
+import { each } from './each.ts';
 import { NO_GRADIENT, complex, fixed, floats, positive, separated, uniform } from './inputs.ts';
 
-const each = (names, cases) => Object.fromEntries(names.split(' ').map((name) => [name, cases]));
 const broadcast = (make) => ({ x: make([3, 1]), y: make([2, 1, 2]) });
 
 export default {

@@ -95,20 +95,3 @@ export function placeWindow(image: Shape, window: Shape, attrs: WindowAttrs): Wi
   });
   return { strides, dilations, padBefore, padAfter, counts };
 }
-
-/** A public function's number, or list of 1, spatial or all dimensions, as a list for every dimension. */
-export function perDimension(value: number | readonly number[], rank: number, format: string): readonly number[] {
-  const list = typeof value === 'number' ? [value] : value;
-  if (!Array.isArray(list) || (list.length !== 1 && list.length !== rank - 2)) return list;
-  const spatial = Array.from({ length: rank - 2 }, (_, axis) => list[axis % list.length] as number);
-  return formatOrder([1, ...spatial, 1], format);
-}
-
-/** `'SAME'`, `'VALID'`, or `[before, after]` for every dimension. */
-export type PaddingOption = 'SAME' | 'VALID' | readonly (readonly [number, number])[];
-
-export function paddingAttrs(padding: PaddingOption): { padding: Padding; explicit_paddings?: number[] } {
-  return Array.isArray(padding)
-    ? { padding: 'EXPLICIT', explicit_paddings: padding.flat() }
-    : { padding: padding as Padding };
-}

@@ -3,7 +3,6 @@ import {
   INDEX,
   UNKNOWN_DIM,
   allAxes,
-  attributeTo,
   broadcastShapes,
   checkOptions,
   compatibleShapes,
@@ -13,7 +12,6 @@ import {
   invalidArgument,
   isHalf,
   mergeDims,
-  mergeShapes,
   normalizeAxis,
   toTensor,
   type InputDef,
@@ -28,7 +26,6 @@ import { slice } from '../array/slicing.ts';
 import { inFullPrecision } from '../base/elementwise.ts';
 import * as prim from '../base/primitives.ts';
 import { shaped, withRank, withRankAtLeast } from '../base/shapes.ts';
-import { softplus } from './activation.ts';
 
 const LAST = { axis: -1, keepdims: true };
 
@@ -171,17 +168,4 @@ export function sparseSoftmaxCrossEntropyWithLogits(labels: TensorLike, logits: 
     features,
     (rows) => SparseSoftmaxCrossEntropyWithLogits({ features: rows(features), labels: flat })[0],
   );
-}
-
-/** The cross-entropy of each probability in `labels` with `sigmoid(logits)`. */
-export function sigmoidCrossEntropyWithLogits(labels: TensorLike, logits: TensorLike): Tensor {
-  const x = toTensor(logits);
-  const z = toTensor(labels, x.dtype);
-  try {
-    mergeShapes(z.staticShape, x.staticShape, 'the shapes of labels and logits');
-  } catch (error) {
-    throw attributeTo('sigmoidCrossEntropyWithLogits', error);
-  }
-  // Each term is small when the prediction is right, so nothing cancels.
-  return z.multiply(softplus(x.negative())).add(z.negative().add(1).multiply(softplus(x)));
 }
