@@ -1,4 +1,5 @@
 #include <cstring>
+#include <utility>
 
 #include "kernels/closure_kernel.h"
 #include "kernels/element_types.h"

@@ -61,9 +61,23 @@ Description Describe(const Convolution& convolution) {
           {{DNNL_ARG_SRC, input}, {DNNL_ARG_DIFF_DST, output}, {DNNL_ARG_DIFF_WEIGHTS, filter}}};
 }
 
+// Measured on a Zen 5, where the two were otherwise within 15% or oneDNN was ahead.
+bool GeneralPathWins(const Convolution& convolution) {
+  if (convolution.multiply_adds() < kLeastMultiplyAdds) return true;
+  if (convolution.groups > 1) return false;
+  const WindowGeometry& geometry = convolution.geometry;
+  // oneDNN took up to 2.2 times as long on strided gradients, and 1.6 times on images of 1 or 3 channels.
+  const bool strided = std::ranges::any_of(geometry.axes, [](const WindowAxis& axis) { return axis.stride > 1; });
+  if (strided || convolution.input_channels <= 4) return true;
+  // It reorders the whole filter in every run, which took up to 3.5 times as long when few pixels repay that.
+  const bool few_pixels = geometry.output_pixels() < convolution.output_channels;
+  return geometry.taps() == 1 || (few_pixels && convolution.pass != ConvolutionPass::kFilterGradient);
+}
+
 }  // namespace
 
 std::unique_ptr<Kernel> MakeConvolution(const Convolution& convolution, Threads threads) {
+  if (GeneralPathWins(convolution)) return nullptr;
   return MakeKernel(threads, [&] { return Describe(convolution); });
 }
 

@@ -7,7 +7,7 @@
 
 namespace tensorloom::onednn {
 
-// A float32 kernel for any pass of a convolution, or null if oneDNN has no fast one.
+// A float32 kernel for any pass of a convolution, or null where the general path is the better one.
 std::unique_ptr<Kernel> MakeConvolution(const Convolution& convolution, Threads threads);
 
 }  // namespace tensorloom::onednn

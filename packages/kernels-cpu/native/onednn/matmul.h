@@ -7,7 +7,7 @@
 
 namespace tensorloom::onednn {
 
-// A float32 matmul kernel, or null if oneDNN has no fast one for these strides.
+// A float32 matmul kernel, or null where the general path is the better one.
 std::unique_ptr<Kernel> MakeMatmul(const BatchedShape& shape, Threads threads);
 
 }  // namespace tensorloom::onednn

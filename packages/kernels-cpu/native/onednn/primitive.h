@@ -9,6 +9,10 @@
 
 namespace tensorloom::onednn {
 
+// Creating a primitive took 0.3 to 1 ms on a Zen 5, where smaller problems than this run in under 0.05 ms, and up to
+// 3 times faster on the general path.
+inline constexpr int64_t kLeastMultiplyAdds = 8'000'000;
+
 const dnnl::engine& Engine();
 
 // Strict float32 arithmetic, with scratch memory from the plan's arena.

@@ -58,6 +58,9 @@ std::unique_ptr<Kernel> MakeConvolution(const KernelSpec& spec) {
   const Dims& output = (kPass == kForward ? result : spec.inputs[kPass == kInputGradient ? 0 : 1]).shape;
   const Convolution convolution{kPass, WindowGeometry(input, output, filter, spec.attrs.Ints("dilations"), spec.attrs),
                                 input.back(), output.back(), spec.attrs.Int("groups")};
+  if (result.dtype == DType::kFloat32 && SuitsWinograd(convolution)) {
+    return MakeWinograd(convolution, spec.threads, MakeGeneral<float>(convolution, spec.threads));
+  }
 #ifdef TENSORLOOM_ONEDNN
   if (result.dtype == DType::kFloat32) {
     if (auto kernel = onednn::MakeConvolution(convolution, spec.threads)) return kernel;

@@ -34,4 +34,10 @@ std::unique_ptr<Kernel> MakeDirectConvolution(const Convolution& convolution, Th
 template <typename T>
 std::unique_ptr<Kernel> MakeDirectFilterGradient(const Convolution& convolution, Threads threads);
 
+// Whether the convolution is a plain 3 by 3 one of the sizes at which Winograd's method is faster.
+bool SuitsWinograd(const Convolution& convolution);
+
+// Any pass, in float32. A run whose result is not all finite is done again by `direct`.
+std::unique_ptr<Kernel> MakeWinograd(const Convolution& convolution, Threads threads, std::unique_ptr<Kernel> direct);
+
 }  // namespace tensorloom

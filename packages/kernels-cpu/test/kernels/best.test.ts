@@ -1,0 +1,9 @@
+import { describeConvolution } from './convolution-suite.ts';
+import { describeMatmul } from './matmul-suite.ts';
+import { describePhilox } from './philox-suite.ts';
+import { describePooling } from './pooling-suite.ts';
+
+describeMatmul();
+describeConvolution();
+describePooling();
+describePhilox();
