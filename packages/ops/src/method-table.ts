@@ -1,14 +1,24 @@
 // The functions that are also methods of every tensor: `x.add(y)` is `add(x, y)`.
 export {
+  booleanMask,
   broadcastTo,
   cast,
   expandDims,
   gather,
+  gatherNd,
+  get,
+  pad,
+  repeat,
   reshape,
+  reverse,
+  roll,
   slice,
+  split,
   squeeze,
   stopGradient,
+  tile,
   transpose,
+  unstack,
 } from './array/index.ts';
 export { matmul } from './linalg/index.ts';
 export {
@@ -16,10 +26,13 @@ export {
   add,
   argmax,
   argmin,
+  argsort,
   ceil,
   clipByValue,
   conj,
   cos,
+  cumprod,
+  cumsum,
   divide,
   divideNoNan,
   equal,
@@ -63,11 +76,13 @@ export {
   sigmoid,
   sign,
   sin,
+  sort,
   sqrt,
   square,
   squaredDifference,
   subtract,
   tan,
   tanh,
+  topK,
 } from './math/index.ts';
 export { logSoftmax, relu, softmax } from './nn/index.ts';

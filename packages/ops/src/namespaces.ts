@@ -2,6 +2,7 @@
 import { AssignAddVariableOp, AssignSubVariableOp, AssignVariableOp, ReadVariableOp } from '@tensorloom/core';
 import * as arrayFamily from './array/index.ts';
 import * as bitwiseFamily from './bitwise/index.ts';
+import * as debuggingFamily from './debugging/index.ts';
 import * as linalgFamily from './linalg/index.ts';
 import * as mathFamily from './math/index.ts';
 import * as nnFamily from './nn/index.ts';
@@ -35,6 +36,7 @@ const variableOps = { AssignAddVariableOp, AssignSubVariableOp, AssignVariableOp
 export const rawOps: typeof variableOps &
   OpsOf<typeof arrayFamily> &
   OpsOf<typeof bitwiseFamily> &
+  OpsOf<typeof debuggingFamily> &
   OpsOf<typeof linalgFamily> &
   OpsOf<typeof mathFamily> &
   OpsOf<typeof nnFamily> &
@@ -43,6 +45,7 @@ export const rawOps: typeof variableOps &
   ...variableOps,
   ...opsOf(arrayFamily),
   ...opsOf(bitwiseFamily),
+  ...opsOf(debuggingFamily),
   ...opsOf(linalgFamily),
   ...opsOf(mathFamily),
   ...opsOf(nnFamily),
@@ -51,18 +54,22 @@ export const rawOps: typeof variableOps &
 };
 
 const { softplus, softmax, logSoftmax, softsign } = nnFamily;
-const { sigmoid, tanh } = mathFamily;
+const { sigmoid, tanh, l2Normalize, topK } = mathFamily;
+const { depthToSpace, spaceToDepth } = arrayFamily;
 
 export const bitwise: FunctionsOf<typeof bitwiseFamily> = functionsOf(bitwiseFamily);
+export const debugging: FunctionsOf<typeof debuggingFamily> = functionsOf(debuggingFamily);
 export const linalg: FunctionsOf<typeof linalgFamily> = functionsOf(linalgFamily);
 export const math: FunctionsOf<typeof mathFamily> &
   Pick<typeof nnFamily, 'softplus' | 'softmax' | 'logSoftmax' | 'softsign'> = {
   ...functionsOf(mathFamily),
   ...{ softplus, softmax, logSoftmax, softsign },
 };
-export const nn: FunctionsOf<typeof nnFamily> & Pick<typeof mathFamily, 'sigmoid' | 'tanh'> = {
+export const nn: FunctionsOf<typeof nnFamily> &
+  Pick<typeof mathFamily, 'sigmoid' | 'tanh' | 'l2Normalize' | 'topK'> &
+  Pick<typeof arrayFamily, 'depthToSpace' | 'spaceToDepth'> = {
   ...functionsOf(nnFamily),
-  ...{ sigmoid, tanh },
+  ...{ sigmoid, tanh, l2Normalize, topK, depthToSpace, spaceToDepth },
 };
 export const quantization: FunctionsOf<typeof quantizationFamily> = functionsOf(quantizationFamily);
 export const random: FunctionsOf<typeof randomFamily> = functionsOf(randomFamily);

@@ -25,6 +25,7 @@ export function runElementwise(
   attrs: Attrs,
   backend: Backend,
 ): EagerTensor | undefined {
+  if (op.scalarUnless !== undefined && attrs[op.scalarUnless] === true) return undefined;
   let shape = inputs[0].staticShape;
   let code = 0;
   for (const { dtype, staticShape } of inputs) {

@@ -40,6 +40,10 @@ class LoweredTensor extends SymbolicTensor {
     return this.concrete().knownValues();
   }
 
+  override fixedValues(): KnownValues | undefined {
+    return this.lowering.varies(this.value) ? undefined : this.knownValues();
+  }
+
   concrete(): EagerTensor {
     return this.lowering.resolve(this.value);
   }
@@ -90,6 +94,10 @@ export class Lowering implements Context {
       .map(({ initial, current }) => ({ variable: initial, value: current }));
     const program = { instructions: this.builder.instructions, results: values, updates };
     return new CompiledProgram(program, this.bindings, backend, evaluateOnHost);
+  }
+
+  varies(value: Value): boolean {
+    return this.varying.has(value);
   }
 
   /** Computes a value now, which works if it depends only on constants and on small integer arguments. */

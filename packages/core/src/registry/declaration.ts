@@ -52,6 +52,7 @@ export interface OpDeclaration<Inputs extends InputDefs, Declared extends AttrDe
   readonly outputs?: Outputs;
   readonly stateful?: boolean;
   readonly scalar?: string;
+  readonly scalarUnless?: string;
   infer(args: OpArguments<Inputs, Declared>): Returned<Outputs, TensorType>;
   knownValues?(args: OpArguments<Inputs, Declared>): KnownValues | undefined;
   expand?(args: OpArguments<Inputs, Declared>): Returned<Outputs, Tensor>;
@@ -91,6 +92,7 @@ export function declareOp<
     stateful: declaration.stateful ?? false,
     primitive: undefined,
     scalar: declaration.scalar,
+    scalarUnless: declaration.scalarUnless,
     infer(inputs, attrs) {
       signature.impliedTypes(inputs, attrs);
       return inferFlat(inputs, attrs);

@@ -17,6 +17,8 @@ export interface Op {
   readonly primitive?: string;
   /** The scalar function that it applies to its broadcast inputs, if that is all it does. */
   readonly scalar?: string;
+  /** A bool attr under which its values are those of its expansion, and only its gradient is that of `scalar`. */
+  readonly scalarUnless?: string;
   /** Checks the call and gives the outputs' types. Dimensions and ranks may be unknown. */
   infer(inputs: readonly Tensor[], attrs: Attrs): TensorType[];
   /** What a trace can tell of the first output's elements, for ops that compute shapes. */

@@ -78,6 +78,11 @@ export abstract class Tensor {
   /** @internal The elements, if they are known without running anything that depends on data. */
   abstract knownValues(): KnownValues | undefined;
 
+  /** @internal As `knownValues`, but undefined where knowing them would cost a plan for each value. */
+  fixedValues(): KnownValues | undefined {
+    return this.knownValues();
+  }
+
   /** @internal The tensor that holds the values now. `reader` names the caller in errors. */
   abstract concrete(reader: string): EagerTensor;
 

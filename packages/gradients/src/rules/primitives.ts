@@ -60,18 +60,6 @@ function reduceGradient(dy: Tensor, x: Tensor, y: Tensor, { combine, axes }: Pri
   return winners.multiply(upstream.divide(prim.reduce(winners, 'sum', axes, true)));
 }
 
-function sliceGradient(dy: Tensor, x: Tensor, { start, step, shape }: PrimitiveAttrs['slice']): Tensor {
-  if (dy.size === 0) return prim.zeros(x.shape, x.dtype);
-  const backwards = step.map((stride) => stride < 0);
-  const lastOf = shape.map((dim, axis) => (backwards[axis] ? dim - 1 : 0));
-  const ascending = prim.slice(dy, lastOf, shape, step.map(Math.sign));
-  const before = start.map((first, axis) => first + lastOf[axis] * step[axis]);
-  const after = shape.map((dim, axis) => x.shape[axis] - before[axis] - (dim - 1) * Math.abs(step[axis]) - 1);
-  return prim.pad(ascending, before, after, {
-    interior: step.map((stride, axis) => (shape[axis] > 1 ? Math.abs(stride) - 1 : 0)),
-  });
-}
-
 function scatterGradients(
   dy: Tensor,
   [base, given, updates]: readonly Tensor[],
@@ -140,7 +128,7 @@ export const PRIMITIVE_RULES: {
   bitcast: NOT_DIFFERENTIABLE,
   broadcast: rule((dy, [x]) => [() => sumLike(dy, x)]),
   transpose: rule((dy, _, { permutation }) => [() => prim.transpose(dy, inverseOf(permutation))]),
-  slice: rule((dy, [x], attrs) => [() => sliceGradient(dy, x, attrs)]),
+  slice: rule((dy, [x], { start, step }) => [() => prim.unslice(dy, start, x.shape, step)]),
   reduce: rule((dy, [x], attrs, [y]) => [() => reduceGradient(dy, x, y, attrs)]),
 
   matmul: rule((dy, [a, b]) => [

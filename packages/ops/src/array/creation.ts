@@ -48,6 +48,14 @@ export function ones(dims: TensorLike, options?: DTypeOptions): Tensor {
   return fill(dims, 1, checkOptions('ones', options, ['dtype']));
 }
 
+export const Empty = defineOp('Empty', {
+  inputs: { shape: input.value('int32') },
+  attrs: { dtype: attr.type([...PLAIN, 'string']), init: attr.bool().or(false) },
+  infer: ({ shape: dims, dtype }) => ({ dtype, shape: shapeFrom(dims, 'shape') }),
+  // Zeros even without `init`, so that no tensor shows what its memory held before.
+  expand: ({ shape: dims, dtype }) => prim.zeros(numbersOf(dims), dtype),
+});
+
 export const ZerosLike = defineOp('ZerosLike', {
   inputs: { x: input.tensor('T', [...PLAIN, 'string']) },
   outputs: ['y'],

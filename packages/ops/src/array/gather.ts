@@ -6,6 +6,7 @@ import {
   invalidArgument,
   mergeShapes,
   normalizeAxis,
+  toTensor,
   type Tensor,
   type TensorLike,
 } from '@tensorloom/core';
@@ -47,6 +48,16 @@ export const GatherV2 = defineOp('GatherV2', {
     prim.gather(params, indices, ...gatherAxes(params, indices, scalarOf(axis), batch_dims)),
 });
 
+export const Gather = defineOp('Gather', {
+  inputs: { params: input.tensor('Tparams'), indices: input.tensor('Tindices', ['int32', 'int64']) },
+  attrs: { validate_indices: attr.bool().or(true) },
+  infer({ params, indices }) {
+    const dims = withRankAtLeast(params, 1, 'params');
+    return shaped(params, dims && indices.staticShape && [...indices.shape, ...dims.slice(1)]);
+  },
+  expand: ({ params, indices }) => prim.gather(params, indices),
+});
+
 export interface GatherOptions {
   /** The axis that the indices go along. By default, the first after the batch dimensions. */
   readonly axis?: TensorLike;
@@ -57,5 +68,6 @@ export interface GatherOptions {
 /** The slices of `params` at `indices`. An index out of range is refused. */
 export function gather(params: TensorLike, indices: TensorLike, options?: GatherOptions): Tensor {
   const { axis, batchDims = 0 } = checkOptions('gather', options, ['axis', 'batchDims']);
-  return GatherV2({ params, indices, axis: axis ?? batchDims, batch_dims: batchDims });
+  const firstFree = batchDims < 0 ? batchDims + toTensor(indices).rank : batchDims;
+  return GatherV2({ params, indices, axis: axis ?? firstFree, batch_dims: batchDims });
 }

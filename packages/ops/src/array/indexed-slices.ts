@@ -1,13 +1,6 @@
-import { Tensor, defineOp, input, newTensorId, type CompositeTensor, type EagerTensor } from '@tensorloom/core';
-import * as prim from '../base/primitives.ts';
-import { numbersOf, shapeFrom, shaped } from '../base/shapes.ts';
-
-const densify = defineOp('_DensifySlices', {
-  inputs: { values: input.tensor('T'), indices: input.tensor('Tindices'), shape: input.value('Tshape') },
-  infer: ({ values, shape }) => shaped(values, shapeFrom(shape, 'shape')),
-  expand: ({ values, indices, shape }) =>
-    prim.scatter(prim.zeros(numbersOf(shape), values.dtype), indices, values, 'sum'),
-});
+import { Tensor, UNKNOWN_DIM, newTensorId, type CompositeTensor, type EagerTensor } from '@tensorloom/core';
+import { shapeFrom } from '../base/shapes.ts';
+import { unsortedSegmentSum } from '../math/segments.ts';
 
 /**
  * A tensor that is zero but for some rows, as the gradient of `gather` is. Row `indices[i]` has `values[i]` added to it,
@@ -31,7 +24,8 @@ export class IndexedSlices extends Tensor implements CompositeTensor {
   }
 
   toDense(): Tensor {
-    return densify({ values: this.values, indices: this.indices, shape: this.denseShape });
+    const rows = this.staticShape?.[0] ?? UNKNOWN_DIM;
+    return unsortedSegmentSum(this.values, this.indices, rows === UNKNOWN_DIM ? this.denseShape.gather(0) : rows);
   }
 
   override operand(): Tensor {
@@ -57,4 +51,9 @@ export class IndexedSlices extends Tensor implements CompositeTensor {
   override toString(): string {
     return `IndexedSlices of ${super.toString()}, with rows ${this.indices.toString()}`;
   }
+}
+
+/** Changes the values of a tensor, or only the rows that an `IndexedSlices` holds, which then stays sparse. */
+export function mapValues(x: Tensor, change: (values: Tensor) => Tensor): Tensor {
+  return x instanceof IndexedSlices ? new IndexedSlices(change(x.values), x.indices, x.denseShape) : change(x);
 }

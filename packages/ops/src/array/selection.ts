@@ -1,16 +1,122 @@
-import { broadcastShapes, defineOp, input, type Tensor, type TensorLike } from '@tensorloom/core';
+import {
+  PLAIN,
+  Tensor,
+  UNKNOWN_DIM,
+  broadcastShapes,
+  checkOptions,
+  compatibleShapes,
+  defineOp,
+  formatShape,
+  input,
+  invalidArgument,
+  mergeShapes,
+  normalizeAxis,
+  toTensor,
+  type DType,
+  type Shape,
+  type TensorLike,
+} from '@tensorloom/core';
 import * as prim from '../base/primitives.ts';
 import { shaped } from '../base/shapes.ts';
+import { requireAll } from '../debugging/require.ts';
+import { range } from './creation.ts';
+import { dimsOf, integers, productOf, vectorOf } from './dimensions.ts';
+import { gather } from './gather.ts';
+import { expandDims, reshape, shape as shapeOf } from './shape.ts';
+
+const choices = { condition: input.tensor('bool'), t: input.tensor('T'), e: input.tensor('T') };
 
 export const SelectV2 = defineOp('SelectV2', {
-  inputs: { condition: input.tensor('bool'), t: input.tensor('T'), e: input.tensor('T') },
+  inputs: choices,
   scalar: 'select',
   infer: ({ condition, t, e }) =>
     shaped(t, broadcastShapes(condition.staticShape, broadcastShapes(t.staticShape, e.staticShape))),
   expand: ({ condition, t, e }) => prim.apply('select', condition, t, e),
 });
 
-/** `x` where the condition holds and `y` elsewhere. All three are broadcast. */
-export function where(condition: TensorLike, x: TensorLike, y: TensorLike): Tensor {
-  return SelectV2({ condition, t: x, e: y });
+export const Select = defineOp('Select', {
+  inputs: choices,
+  infer({ condition, t, e }) {
+    const dims = mergeShapes(t.staticShape, e.staticShape, "the shapes of 't' and 'e'");
+    const allowed = [[], dims?.slice(0, 1) ?? null, dims];
+    if (allowed.some((each) => compatibleShapes(each, condition.staticShape))) return shaped(t, dims);
+    const rule = `be a scalar, or match ${formatShape(dims)} or its first axis`;
+    throw invalidArgument(`'condition' must ${rule}, got ${formatShape(condition.staticShape)}.`);
+  },
+  expand({ condition, t, e }) {
+    const aligned = t.shape.map((_, axis) => condition.shape[axis] ?? 1);
+    return prim.apply('select', prim.reshape(condition, aligned), t, e);
+  },
+});
+
+/** The int64 coordinates of the ones in a mask, written as pairs of 32-bit words. */
+function trueCoordinates(mask: Uint8Array, shape: Shape): Tensor {
+  const rank = shape.length;
+  const width = shape[rank - 1] ?? 1;
+  const columns = new Uint32Array(width + 1);
+  let count = 0;
+  for (let i = 0; i < mask.length; i++) count += mask[i];
+  const words = new Uint32Array(2 * rank * count);
+  for (let start = 0, next = 0; next < words.length; start += width) {
+    // Writing every column and keeping some avoids a branch that a random mask would mispredict.
+    let found = 0;
+    for (let column = 0; column < width; column++) {
+      columns[found] = column;
+      found += mask[start + column];
+    }
+    for (let axis = rank - 2, row = start / width; axis >= 0; row = Math.floor(row / shape[axis--])) {
+      const coordinate = row % shape[axis];
+      for (let i = 0; i < found; i++) words[next + 2 * (i * rank + axis)] = coordinate;
+    }
+    for (let i = 0; i < found; i++) words[(next += 2 * rank) - 2] = columns[i];
+  }
+  return Tensor.fromBytes(words, { dtype: 'int64', shape: [count, rank] });
+}
+
+export const Where = defineOp('Where', {
+  inputs: { input: input.tensor('T', PLAIN) },
+  outputs: ['index'],
+  infer: ({ input: x }) => ({ dtype: 'int64', shape: [UNKNOWN_DIM, x.staticShape?.length ?? UNKNOWN_DIM] }),
+  host: ({ input: x }) => trueCoordinates((x.dtype === 'bool' ? x : x.notEqual(0)).bytes(), x.shape),
+});
+
+/**
+ * `x` where the condition holds and `y` elsewhere, with all three broadcast. With the condition alone: the coordinates
+ * of its true or nonzero elements, one row each.
+ */
+export function where(condition: TensorLike, ...choices: [] | [x: TensorLike, y: TensorLike]): Tensor {
+  return choices.length === 0 ? Where({ input: condition }) : SelectV2({ condition, t: choices[0], e: choices[1] });
+}
+
+/** The slices of `x` at which `mask` is true. The axes that the mask covers, from `axis` on, become one. */
+export function booleanMask(x: TensorLike, mask: TensorLike, options?: { readonly axis?: number }): Tensor {
+  const [tensor, keep] = [toTensor(x), toTensor(mask, 'bool')];
+  const axis = normalizeAxis(checkOptions('booleanMask', options, ['axis']).axis ?? 0, tensor.rank);
+  const dims = dimsOf(tensor);
+  const covered = tensor.shape.slice(axis, axis + keep.rank);
+  const rule = `the mask must match ${formatShape(tensor.shape)} from axis ${axis} on`;
+  if (keep.rank === 0 || !compatibleShapes(covered, keep.shape)) {
+    throw invalidArgument(`${rule}, got ${formatShape(keep.shape)}.`, 'booleanMask');
+  }
+  const extents = dims.slice(axis, axis + keep.rank);
+  if ([...covered, ...keep.shape].includes(UNKNOWN_DIM)) {
+    requireAll(shapeOf(keep).equal(vectorOf(extents)), `${rule}, got another shape.`, 'booleanMask');
+  }
+  const rows = reshape(tensor, vectorOf(dims.toSpliced(axis, keep.rank, productOf(extents))));
+  return gather(rows, reshape(where(reshape(keep, [-1])), [-1]), { axis });
+}
+
+export interface SequenceMaskOptions {
+  /** The extent of the new axis. By default, the greatest length. */
+  readonly maxlen?: TensorLike;
+  /** bool by default. */
+  readonly dtype?: DType;
+}
+
+/** True at the first `lengths[...]` places along a new last axis. */
+export function sequenceMask(lengths: TensorLike, options?: SequenceMaskOptions): Tensor {
+  const { maxlen, dtype = 'bool' } = checkOptions('sequenceMask', options, ['maxlen', 'dtype']);
+  const counts = integers(lengths);
+  const mask = range(maxlen ?? counts.reduceMax().maximum(0), { dtype: counts.dtype }).less(expandDims(counts, -1));
+  return dtype === 'bool' ? mask : mask.cast(dtype);
 }

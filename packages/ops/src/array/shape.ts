@@ -11,6 +11,8 @@ import {
   formatShape,
   input,
   invalidArgument,
+  isComplex,
+  mergeShapes,
   normalizeAxis,
   sizeOf,
   toTensor,
@@ -58,6 +60,34 @@ export function identity(x: TensorLike): Tensor {
 /** The same elements, through which no gradient flows. */
 export function stopGradient(x: TensorLike): Tensor {
   return StopGradient({ input: x });
+}
+
+export const IdentityN = defineOp('IdentityN', {
+  inputs: { input: input.mixedList('T') },
+  outputs: ['output[]'],
+  infer: ({ input: xs }) => [xs.map(({ type }) => type)],
+  expand: ({ input: xs }) => [[...xs]],
+  host: ({ input: xs }) => [[...xs]],
+});
+
+/** `identity` of each tensor, as one op. */
+export function identityN(tensors: readonly TensorLike[]): Tensor[] {
+  return IdentityN({ input: tensors })[0];
+}
+
+export const EnsureShape = defineOp('EnsureShape', {
+  inputs: { input: input.tensor('T') },
+  attrs: { shape: attr.shape() },
+  infer: ({ input: x, shape: expected }) =>
+    shaped(x, mergeShapes(expected, x.staticShape, "the expected shape and the tensor's")),
+  knownValues: ({ input: x }) => x.knownValues(),
+  expand: ({ input: x }) => x,
+  host: ({ input: x }) => x,
+});
+
+/** Checks the shape, in which -1 allows any extent, and lets a trace know it from here on. */
+export function ensureShape(x: TensorLike, expected: PartialShape): Tensor {
+  return EnsureShape({ input: x, shape: expected });
 }
 
 const orNull = (dim: number): number | null => (dim === UNKNOWN_DIM ? null : dim);
@@ -185,20 +215,28 @@ function permutationOf(given: readonly number[], dimensions: number): number[] {
   throw invalidArgument(`'perm' must name each of ${dimensions} axes, got [${given.join(',')}].`);
 }
 
+function transposedShape(x: Tensor, perm: Tensor): PartialShape {
+  const [length] = withRank(perm, 1, 'perm');
+  const dims = x.staticShape ?? (length === UNKNOWN_DIM ? null : unknownDims(length));
+  const given = knownNumbers(perm);
+  if (dims === null || given === undefined) return dims && unknownDims(dims.length);
+  return permutationOf(given, dims.length).map((axis) => dims[axis]);
+}
+
+const permuted = { x: input.tensor('T'), perm: input.value('Tperm') };
+
 export const Transpose = defineOp('Transpose', {
-  inputs: { x: input.tensor('T'), perm: input.value('Tperm') },
+  inputs: permuted,
   outputs: ['y'],
-  infer({ x, perm }) {
-    const [length] = withRank(perm, 1, 'perm');
-    const dims = x.staticShape ?? (length === UNKNOWN_DIM ? null : unknownDims(length));
-    const given = knownNumbers(perm);
-    if (dims === null || given === undefined) return shaped(x, dims && unknownDims(dims.length));
-    return shaped(
-      x,
-      permutationOf(given, dims.length).map((axis) => dims[axis]),
-    );
-  },
+  infer: ({ x, perm }) => shaped(x, transposedShape(x, perm)),
   expand: ({ x, perm }) => prim.transpose(x, permutationOf(numbersOf(perm), x.rank)),
+});
+
+export const ConjugateTranspose = defineOp('ConjugateTranspose', {
+  inputs: permuted,
+  outputs: ['y'],
+  infer: ({ x, perm }) => shaped(x, transposedShape(x, perm)),
+  expand: ({ x, perm }) => Transpose({ x: isComplex(x.dtype) ? x.conj() : x, perm }),
 });
 
 export interface TransposeOptions {
@@ -213,7 +251,7 @@ export function transpose(x: TensorLike, options?: TransposeOptions): Tensor {
   const tensor = toTensor(x);
   const reversed = (): TensorLike =>
     tensor.staticShape === null ? range(rank(tensor).subtract(1), -1, { delta: -1 }) : allAxes(tensor.rank).reverse();
-  return Transpose({ x: conjugate ? tensor.conj() : tensor, perm: perm ?? reversed() });
+  return (conjugate ? ConjugateTranspose : Transpose)({ x: tensor, perm: perm ?? reversed() });
 }
 
 export const BroadcastTo = defineOp('BroadcastTo', {

@@ -72,6 +72,18 @@ export function pad(
   return none ? x : call('pad', [x, filler], { before, after, interior });
 }
 
+/** The adjoint of `slice`: puts `block` back where it was taken from a tensor of `shape`, among zeros. */
+export function unslice(block: Tensor, start: readonly number[], shape: Shape, step: readonly number[]): Tensor {
+  if (block.size === 0) return zeros(shape, block.dtype);
+  const counts = block.shape;
+  const lastOf = counts.map((count, axis) => (step[axis] < 0 ? count - 1 : 0));
+  const ascending = slice(block, lastOf, counts, step.map(Math.sign));
+  const before = start.map((first, axis) => first + lastOf[axis] * step[axis]);
+  const after = counts.map((count, axis) => shape[axis] - before[axis] - (count - 1) * Math.abs(step[axis]) - 1);
+  const interior = step.map((stride, axis) => (counts[axis] > 1 ? Math.abs(stride) - 1 : 0));
+  return pad(ascending, before, after, { interior });
+}
+
 export function reduce(x: Tensor, combine: Reduction, axes: readonly number[], keepDims = false): Tensor {
   const reduced = axes.length === 0 ? x : call('reduce', [x], { combine, axes });
   return keepDims
