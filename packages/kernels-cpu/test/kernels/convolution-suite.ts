@@ -54,7 +54,7 @@ const WINOGRAD = { input: [3, 9, 11], window: [3, 3], pad: 1, channels: [32, 48]
 
 const PROBLEMS = {
   'one input channel': { input: [5, 28, 28], window: [3, 3], channels: [1, 32] },
-  'three input channels': { input: [2, 45, 45], window: [7, 7], strides: 2, pad: 3, channels: [3, 24] },
+  'three input channels': { input: [2, 45, 45], window: [7, 7], strides: 2, pad: 3, channels: [3, 32] },
   'three channels of one large image': { input: [1, 70, 60], window: [3, 3], pad: 1, channels: [3, 16] },
   'a long signal': { input: [1, 5000], window: [5], dilations: 2, pad: 4, channels: [6, 7] },
   'a pointwise filter': { input: [2, 15, 15], window: [1, 1], channels: [70, 37] },

@@ -30,6 +30,10 @@ struct Convolution {
 template <typename T>
 std::unique_ptr<Kernel> MakeDirectConvolution(const Convolution& convolution, Threads threads);
 
+// The input gradient of one group with very few input channels.
+template <typename T>
+std::unique_ptr<Kernel> MakeNarrowInputGradient(const Convolution& convolution, Threads threads);
+
 // The filter gradient, for any geometry.
 template <typename T>
 std::unique_ptr<Kernel> MakeDirectFilterGradient(const Convolution& convolution, Threads threads);

@@ -12,7 +12,8 @@
 namespace tensorloom {
 namespace {
 
-// Every tile of the filter reads all of a box's pixels, and each box reads and writes the filter. This balances them.
+// A box is small enough to stay in cache while each tile of the filter reads it, and large enough to repay updating
+// them.
 constexpr int64_t kBoxBytes = 128 << 10;
 constexpr int64_t kLeastBoxPixels = 128;
 constexpr int64_t kMostBoxPixels = 1024;

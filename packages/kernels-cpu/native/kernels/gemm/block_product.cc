@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -21,7 +22,15 @@ constexpr bool kManyRegisters = HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET 
 constexpr int kPanelVectors = kManyRegisters ? 4 : 2;
 
 // Each row's address takes a general register, which bounds the narrow tiles.
-constexpr int MaxRows(int vectors) { return std::min(10, (kManyRegisters ? 24 : 12) / vectors); }
+constexpr int MaxRows(int vectors) { return std::min(8, (kManyRegisters ? 24 : 12) / vectors); }
+
+// Hides where a value came from. A tile's rows are then addressed as a pointer each and one shared index, which the
+// compiler would otherwise rearrange into more values than there are registers.
+template <typename Value>
+HWY_INLINE Value Opaque(Value value) {
+  asm("" : "+r"(value));
+  return value;
+}
 
 // The columns that a tile function works on.
 template <typename T>
@@ -32,66 +41,108 @@ struct Panel {
   int64_t last_lanes;
 };
 
-template <typename T, int kRows, int kVectors, bool kByColumn, typename LastLanes>
-HWY_INLINE void MultiplyTile(const BlockProduct<T>& product, const Panel<T>& panel, int64_t row, LastLanes last) {
-  const hn::ScalableTag<T> d;
-  const auto load = [&](const T* from, int v) HWY_ATTR {
-    return v + 1 < kVectors ? hn::LoadU(d, from + v * kLanesOf<T>) : last.Load(from + v * kLanesOf<T>);
-  };
-  const T* a[kRows];
-  Vector<T> sums[kRows][kVectors];
-#pragma GCC unroll 16
-  for (int i = 0; i < kRows; ++i) {
-    a[i] = panel.a + product.a_rows[row + i];
-#pragma GCC unroll 4
-    for (int v = 0; v < kVectors; ++v) sums[i][v] = hn::Zero(d);
-  }
+// How a tile reads A: one element for all lanes, two neighbours for alternate lanes, or one for each lane.
+enum class Reading { kSingles, kPairs, kByColumn };
 
-  for (const Block& block : product.blocks) {
-    const T* b = panel.b + block.b;
-    int64_t at = block.a;
-    int64_t left = block.depth;
-    do {
-      // Hides the index's stride from the compiler, which would otherwise advance every row's pointer separately.
-      asm("" : "+r"(at));
-      Vector<T> b_row[kVectors];
-#pragma GCC unroll 4
-      for (int v = 0; v < kVectors; ++v) b_row[v] = load(b, v);
-#pragma GCC unroll 16
-      for (int i = 0; i < kRows; ++i) {
-        const Vector<T> factor = kByColumn ? last.Load(a[i] + at) : hn::Set(d, a[i][at]);
-#pragma GCC unroll 4
-        for (int v = 0; v < kVectors; ++v) sums[i][v] = hn::MulAdd(factor, b_row[v], sums[i][v]);
-      }
-      at += product.a_step;
-      b += product.b_step;
-    } while (--left > 0);
-  }
-
-  const int64_t* c_rows = product.c_rows + row;
-  T* const c = panel.c;
-  if (product.update != Update::kAssign) {
-    const Vector<T> sign = hn::Set(d, product.update == Update::kAdd ? T{1} : T{-1});
+// The sums of `kRows` rows by `kVectors` vectors. Its loops are unrolled so that they all stay in registers.
+template <typename T, int kRows, int kVectors, Reading kReading, typename LastLanes>
+class Tile {
+ public:
+  HWY_INLINE Tile(const T* a, const int64_t* a_rows, LastLanes last) : last_(last) {
 #pragma GCC unroll 16
     for (int i = 0; i < kRows; ++i) {
+      a_[i] = Opaque(a + a_rows[i]);
 #pragma GCC unroll 4
-      for (int v = 0; v < kVectors; ++v) sums[i][v] = hn::MulAdd(sums[i][v], sign, load(c + c_rows[i], v));
+      for (int v = 0; v < kSums; ++v) sums_[i][v] = hn::Zero(Tag());
     }
   }
+
+  HWY_INLINE void Accumulate(const BlockProduct<T>& product, const T* panel) {
+    constexpr int64_t kDepth = kPaired ? 2 : 1;
+    const int64_t a_step = kPaired ? 1 : product.a_step, b_step = product.b_step;
+    for (const Block& block : product.blocks) {
+      const T* b = panel + block.b;
+      int64_t at = block.a;
+      int64_t left = block.depth;
+      do {
+        kPaired ? AddPair(at, b, b + b_step) : AddOne(at, b);
+        at = Opaque(at + kDepth * a_step);
+        b += kDepth * b_step;
+      } while ((left -= kDepth) != 0);
+    }
+    if constexpr (kPaired) {
 #pragma GCC unroll 16
-  for (int i = 0; i < kRows; ++i) {
-    T* to = c + c_rows[i];
-#pragma GCC unroll 4
-    for (int v = 0; v + 1 < kVectors; ++v) hn::StoreU(sums[i][v], d, to + v * kLanesOf<T>);
-    last.Store(sums[i][kVectors - 1], to + (kVectors - 1) * kLanesOf<T>);
+      for (int i = 0; i < kRows; ++i) sums_[i][0] = hn::Add(sums_[i][0], hn::Reverse2(Tag(), sums_[i][1]));
+    }
   }
-}
+
+  HWY_INLINE void Store(T* c, const int64_t* c_rows, Update update) {
+    if (update != Update::kAssign) {
+      const Vector<T> sign = hn::Set(Tag(), update == Update::kAdd ? T{1} : T{-1});
+#pragma GCC unroll 16
+      for (int i = 0; i < kRows; ++i) {
+#pragma GCC unroll 4
+        for (int v = 0; v < kVectors; ++v) sums_[i][v] = hn::MulAdd(sums_[i][v], sign, Load(c + c_rows[i], v));
+      }
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < kRows; ++i) {
+      T* to = c + c_rows[i];
+#pragma GCC unroll 4
+      for (int v = 0; v + 1 < kVectors; ++v) hn::StoreU(sums_[i][v], Tag(), to + v * kLanesOf<T>);
+      last_.Store(sums_[i][kVectors - 1], to + (kVectors - 1) * kLanesOf<T>);
+    }
+  }
+
+ private:
+  using Tag = hn::ScalableTag<T>;
+  static constexpr bool kPaired = kReading == Reading::kPairs;
+  static constexpr int kSums = kPaired ? 2 : kVectors;
+
+  HWY_INLINE Vector<T> Load(const T* row, int v) const {
+    return v + 1 < kVectors ? hn::LoadU(Tag(), row + v * kLanesOf<T>) : last_.Load(row + v * kLanesOf<T>);
+  }
+
+  HWY_INLINE void AddOne(int64_t at, const T* b) {
+    Vector<T> b_row[kVectors];
+#pragma GCC unroll 4
+    for (int v = 0; v < kVectors; ++v) b_row[v] = Load(b, v);
+#pragma GCC unroll 16
+    for (int i = 0; i < kRows; ++i) {
+      const Vector<T> factor = kReading == Reading::kByColumn ? last_.Load(a_[i] + at) : hn::Set(Tag(), a_[i][at]);
+#pragma GCC unroll 4
+      for (int v = 0; v < kVectors; ++v) sums_[i][v] = hn::MulAdd(factor, b_row[v], sums_[i][v]);
+    }
+  }
+
+  // Even lanes work on the first row of B and odd lanes on the second. In one sum a lane has its own column, and in the
+  // other its neighbour's.
+  HWY_INLINE void AddPair([[maybe_unused]] int64_t at, [[maybe_unused]] const T* b0, [[maybe_unused]] const T* b1) {
+    if constexpr (kPaired) {
+      const Vector<T> first = last_.Load(b0), second = last_.Load(b1);
+      const Vector<T> own = hn::OddEven(second, first);
+      const Vector<T> neighbours = hn::Reverse2(Tag(), hn::OddEven(first, second));
+#pragma GCC unroll 16
+      for (int i = 0; i < kRows; ++i) {
+        double pair;
+        std::memcpy(&pair, a_[i] + at, sizeof(pair));
+        const Vector<T> factors = hn::BitCast(Tag(), hn::Set(hn::Repartition<double, Tag>(), pair));
+        sums_[i][0] = hn::MulAdd(factors, own, sums_[i][0]);
+        sums_[i][1] = hn::MulAdd(factors, neighbours, sums_[i][1]);
+      }
+    }
+  }
+
+  LastLanes last_;
+  const T* a_[kRows];
+  Vector<T> sums_[kRows][kSums];
+};
 
 // Covers rows [begin, end), which are a whole number of tiles.
 template <typename T>
 using TileFunction = void (*)(const BlockProduct<T>&, const Panel<T>&, int64_t begin, int64_t end);
 
-template <typename T, int kVectors, typename LastLanes>
+template <typename T, int kVectors, Reading kReading, typename LastLanes>
 struct PanelTiles {
   static constexpr int kMaxRows = MaxRows(kVectors);
 
@@ -99,7 +150,9 @@ struct PanelTiles {
   static void Run(const BlockProduct<T>& product, const Panel<T>& panel, int64_t begin, int64_t end) {
     const LastLanes last(panel.last_lanes);
     for (int64_t row = begin; row < end; row += kRows) {
-      MultiplyTile<T, kRows, kVectors, false>(product, panel, row, last);
+      Tile<T, kRows, kVectors, kReading, LastLanes> tile(panel.a, product.a_rows + row, last);
+      tile.Accumulate(product, panel.b);
+      tile.Store(panel.c, product.c_rows + row, product.update);
     }
   }
 };
@@ -115,7 +168,9 @@ struct ByColumnTiles {
     const int64_t vectors = std::is_same_v<Lanes, AllLanes<T>> ? product.columns / kLanesOf<T> : 1;
     for (int64_t row = begin; row < end; row += kRows) {
       for (int64_t at = 0; at < vectors * kLanesOf<T>; at += kLanesOf<T>) {
-        MultiplyTile<T, kRows, 1, true>(product, {panel.a + at, panel.b + at, panel.c + at, 0}, row, lanes);
+        Tile<T, kRows, 1, Reading::kByColumn, Lanes> tile(panel.a + at, product.a_rows + row, lanes);
+        tile.Accumulate(product, panel.b + at);
+        tile.Store(panel.c + at, product.c_rows + row, product.update);
       }
     }
   }
@@ -139,6 +194,12 @@ void CoverRows(const BlockProduct<T>& product, const Panel<T>& panel) {
   if (rows > middle) kTiles[rows - middle - 1](product, panel, middle, rows);
 }
 
+template <int kVectors, Reading kReading, typename T>
+void CoverPanel(const BlockProduct<T>& product, const Panel<T>& panel) {
+  if (panel.last_lanes == kLanesOf<T>) return CoverRows<PanelTiles<T, kVectors, kReading, AllLanes<T>>>(product, panel);
+  CoverRows<PanelTiles<T, kVectors, kReading, FirstLanes<T>>>(product, panel);
+}
+
 template <typename T, int kVectors = kPanelVectors>
 void MultiplyPanel(const BlockProduct<T>& product, const T* b, T* c, int64_t columns) {
   const int64_t last_lanes = columns - (kVectors - 1) * kLanesOf<T>;
@@ -146,8 +207,14 @@ void MultiplyPanel(const BlockProduct<T>& product, const T* b, T* c, int64_t col
     if (last_lanes <= 0) return MultiplyPanel<T, kVectors - 1>(product, b, c, columns);
   }
   const Panel<T> panel{product.a, b, c, last_lanes};
-  if (last_lanes == kLanesOf<T>) return CoverRows<PanelTiles<T, kVectors, AllLanes<T>>>(product, panel);
-  CoverRows<PanelTiles<T, kVectors, FirstLanes<T>>>(product, panel);
+  // With one vector of columns each element of A feeds one multiply-add, so loads set the pace. Pairs halve them.
+  if constexpr (kVectors == 1 && kManyRegisters && std::is_same_v<T, float>) {
+    const auto is_even = [](const Block& block) { return block.depth % 2 == 0; };
+    if (product.a_step == 1 && std::all_of(product.blocks.begin(), product.blocks.end(), is_even)) {
+      return CoverPanel<kVectors, Reading::kPairs>(product, panel);
+    }
+  }
+  CoverPanel<kVectors, Reading::kSingles>(product, panel);
 }
 
 template <typename T>

@@ -10,9 +10,8 @@
 namespace tensorloom {
 namespace {
 
-// The rows of A that meet every panel of a slab before the next ones are read. Every tile height but 7 and 9 divides
-// it.
-constexpr int64_t kBlockRows = 120;
+// The rows of A that meet every panel of a slab before the next ones are read. Whole tiles make it up.
+constexpr int64_t kBlockRows = 144;
 // Up to this many rows, B is read about once, so a packed copy would only add a trip.
 constexpr int64_t kRowsWithoutReuse = 12;
 constexpr int64_t kFirstLevelBytes = 32 << 10;
