@@ -162,6 +162,11 @@ export function scatter(
 ): Tensor {
   const [batch, outer, extent, inner] = indexedShape(base.shape, axis, batchDims);
   const count = sizeOf(indices.shape.slice(batchDims));
+  // No kernel runs for an empty result, so none would refuse the indices.
+  if (extent === 0 && count > 0) {
+    const skipped = skipNegative ? asIndices(indices).less(0) : full([], false, 'bool');
+    check(skipped, 'an index must be in range, got one for an axis that is empty.');
+  }
   const flat = [
     reshape(base, [batch, outer, extent, inner]),
     reshape(asIndices(indices), [batch, count]),

@@ -136,24 +136,27 @@ function inexact(x: TensorLike, name: string): Tensor {
 /** The mean squared distance from the mean, over some axes. */
 export function reduceVariance(x: TensorLike, options?: ReduceOptions): Tensor {
   const { axis } = checkOptions('reduceVariance', options, ['axis', 'keepdims']);
-  const tensor = inexact(x, 'reduceVariance');
-  const deviations = tensor.subtract(reduceMean(tensor, { axis, keepdims: true }));
-  return reduceMean(deviations.conj().multiply(deviations).real(), options);
+  return inFullPrecision([inexact(x, 'reduceVariance')], (wide) => {
+    const deviations = wide.subtract(reduceMean(wide, { axis, keepdims: true }));
+    return reduceMean(deviations.conj().multiply(deviations).real(), options);
+  });
 }
 
 /** The square root of `reduceVariance`. */
 export function reduceStd(x: TensorLike, options?: ReduceOptions): Tensor {
-  return reduceVariance(x, checkOptions('reduceStd', options, ['axis', 'keepdims'])).sqrt();
+  checkOptions('reduceStd', options, ['axis', 'keepdims']);
+  return inFullPrecision([inexact(x, 'reduceStd')], (wide) => reduceVariance(wide, options).sqrt());
 }
 
 /** `log(reduceSum(exp(x)))`, without overflow. */
 export function reduceLogsumexp(x: TensorLike, options?: ReduceOptions): Tensor {
   const { axis, keepdims = false } = checkOptions('reduceLogsumexp', options, ['axis', 'keepdims']);
-  const tensor = inexact(x, 'reduceLogsumexp');
-  const greatest = reduceMax(tensor, { axis, keepdims: true });
-  const shift = stopGradient(where(greatest.isFinite(), greatest, 0));
-  const total = reduceSum(tensor.subtract(shift).exp(), { axis, keepdims: true }).log().add(shift);
-  return keepdims ? total : reduceSum(total, { axis });
+  return inFullPrecision([inexact(x, 'reduceLogsumexp')], (wide) => {
+    const greatest = reduceMax(wide, { axis, keepdims: true });
+    const shift = stopGradient(where(greatest.isFinite(), greatest, 0));
+    const total = reduceSum(wide.subtract(shift).exp(), { axis, keepdims: true }).log().add(shift);
+    return keepdims ? total : reduceSum(total, { axis });
+  });
 }
 
 const POSITIONS = ['int16', 'uint16', 'int32', 'int64'] as const;
