@@ -16,6 +16,7 @@ import { formatType, type EagerTensor } from '../tensor/tensor.ts';
 import {
   constantInstruction,
   createInstruction,
+  type Bodies,
   type Instruction,
   type InstructionAttrs,
   type Opcode,
@@ -29,6 +30,12 @@ export function identityOfReduction(combine: Reduction, dtype: PlainDType): numb
   const [least, most] = isInteger(dtype) ? integerRange(dtype) : dtype === 'bool' ? [0, 1] : [-Infinity, Infinity];
   return combine === 'max' ? least : most;
 }
+
+/** A loop starts and finishes its totals anew for each batch, which costs more than a batch this small does. */
+const MAX_UNROLLED_ROWS = 8;
+const MAX_UNROLLED_BATCH = 64;
+const MIN_UNROLLED_BATCHES = 256;
+const COMBINERS = { sum: 'add', product: 'multiply', max: 'maximum', min: 'minimum' } as const;
 
 type Emitter<Attrs> = (inputs: readonly Value[], attrs: Attrs, type: ValueType) => Value;
 
@@ -70,6 +77,11 @@ export class ProgramBuilder {
     return instruction.outputs[0];
   }
 
+  control(bodies: Bodies, inputs: readonly Value[], types: readonly ValueType[]): readonly Value[] {
+    const outputs = this.add('control', bodies, inputs, types);
+    return outputs.map((output) => (output.size === 0 ? this.empty(output) : output));
+  }
+
   primitive<Name extends PrimitiveName>(
     name: Name,
     inputs: readonly Value[],
@@ -81,7 +93,7 @@ export class ProgramBuilder {
       throw new TensorloomError('ResourceExhausted', `a tensor must fit in memory, got ${formatType(oversized)}.`);
     }
     if (types.length > 0 && types.every(({ shape }) => sizeOf(shape) === 0)) {
-      return types.map((type) => this.constant(constant([], { dtype: type.dtype, shape: type.shape }) as EagerTensor));
+      return types.map((type) => this.empty(type));
     }
     if (name in this.fusible) return [this.fusible[name as keyof FusibleAttrs](inputs, attrs as never, types[0])];
     return this.kernel(name as KernelName, inputs, attrs, types);
@@ -96,6 +108,10 @@ export class ProgramBuilder {
     const instruction = createInstruction(op, attrs, inputs, types, this.label);
     this.instructions.push(instruction);
     return instruction.outputs;
+  }
+
+  private empty({ dtype, shape }: ValueType): Value {
+    return this.constant(constant([], { dtype, shape }) as EagerTensor);
   }
 
   private view(x: Value, layout: Layout): Value {
@@ -131,7 +147,11 @@ export class ProgramBuilder {
         extent *= x.shape[axis];
         continue;
       }
-      if (extent > 1) {
+      const batches = value.size / (extent * inner);
+      const isTiny = inner > 1 && extent <= MAX_UNROLLED_ROWS && extent * inner <= MAX_UNROLLED_BATCH;
+      if (extent > 1 && isTiny && batches >= MIN_UNROLLED_BATCHES) {
+        value = this.combineRows(value, combine, extent, inner);
+      } else if (extent > 1) {
         const shape = [value.size / extent];
         [value] = this.add('reduce', { combine, extent, inner }, [value], [{ dtype: value.dtype, shape }]);
       }
@@ -139,6 +159,17 @@ export class ProgramBuilder {
       inner *= x.shape[axis] ?? 1;
     }
     return this.cast(this.view(value, denseLayout(type.shape)), type.dtype);
+  }
+
+  /** Reduces the middle axis of `[outer, extent, inner]` with one elementwise step for each row. */
+  private combineRows(x: Value, combine: Reduction, extent: number, inner: number): Value {
+    const shape = [x.size / extent / inner, inner];
+    const rows = Array.from({ length: extent }, (_, row) =>
+      this.view(x, { shape, strides: [extent * inner, 1], offset: row * inner }),
+    );
+    return rows.reduce(
+      (total, row) => this.add('apply', { fn: COMBINERS[combine] }, [total, row], [{ dtype: x.dtype, shape }])[0],
+    );
   }
 
   private kernel(name: KernelName, inputs: readonly Value[], attrs: unknown, types: ValueType[]): readonly Value[] {

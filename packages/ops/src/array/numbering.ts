@@ -9,7 +9,6 @@ import {
   isInexact,
   type EagerTensor,
   type PlainDType,
-  type Tensor,
 } from '@tensorloom/core';
 
 function stringWords(rows: EagerTensor): Int32Array {
@@ -30,6 +29,7 @@ function wordsOf(rows: EagerTensor): Int32Array {
   return new Int32Array((isInexact(wide.dtype) ? wide.add(0) : wide).bytes().buffer);
 }
 
+/** Every step can be undone, so rows of one word are equal if their hashes are. */
 function hashOf(words: Int32Array, start: number, width: number): number {
   let hash = 0;
   for (let i = start; i < start + width; i++) {
@@ -40,37 +40,64 @@ function hashOf(words: Int32Array, start: number, width: number): number {
 }
 
 function sameRows(words: Int32Array, a: number, b: number, width: number): boolean {
-  for (let i = 0; i < width; i++) if (words[a + i] !== words[b + i]) return false;
+  for (let i = 0; i < width; i++) if (words[a * width + i] !== words[b * width + i]) return false;
   return true;
 }
 
-/** Open addressing, in a table that doubles so that few distinct rows stay in cache. A `lone` row matches no other. */
-function numberRows(words: Int32Array, count: number, lone: Uint8Array | undefined): [Tensor, Tensor] {
-  const width = words.length / count;
-  const [ids, firsts] = [new Int32Array(count), new Int32Array(count)];
-  let distinct = 0;
-  let shift = 32 - 8;
-  let table = new Int32Array(2 ** 8).fill(-1);
-  const slotOf = (row: number): number => {
-    let slot = hashOf(words, row * width, width) >>> shift;
-    while (table[slot] >= 0 && !sameRows(words, firsts[table[slot]] * width, row * width, width)) {
-      slot = (slot + 1) & (table.length - 1);
-    }
-    return slot;
-  };
-  for (let row = 0; row < count; row++) {
-    const slot = slotOf(row);
-    if (table[slot] >= 0 && !lone?.[row]) {
-      ids[row] = table[slot];
-      continue;
-    }
-    table[slot] = ids[row] = distinct;
-    firsts[distinct++] = row;
-    if (4 * distinct < table.length) continue;
-    table = new Int32Array(2 ** (32 - --shift)).fill(-1);
-    for (let id = 0; id < distinct; id++) table[slotOf(firsts[id])] = id;
+/** An open-addressed hash table that doubles as it fills, so that it stays in cache while the kinds are few. */
+class RowKinds {
+  readonly firsts: Int32Array;
+  count = 0;
+  /** Pairs of a hash and one more than a kind. An empty slot is zeros. */
+  private slots = new Int32Array(64);
+
+  constructor(
+    private readonly words: Int32Array,
+    private readonly width: number,
+    rows: number,
+  ) {
+    this.firsts = new Int32Array(rows);
   }
-  return [constant(firsts.subarray(0, distinct)), constant(ids)];
+
+  kindOf(row: number): number {
+    const { slots, words, width } = this;
+    const hash = hashOf(words, row * width, width);
+    let slot = this.homeOf(hash);
+    for (; slots[slot + 1] !== 0; slot = (slot + 2) & (slots.length - 1)) {
+      const kind = slots[slot + 1] - 1;
+      if (slots[slot] === hash && (width === 1 || sameRows(words, this.firsts[kind], row, width))) return kind;
+    }
+    slots[slot] = hash;
+    slots[slot + 1] = this.count + 1;
+    if (8 * this.count > slots.length) this.grow();
+    return this.newKind(row);
+  }
+
+  newKind(row: number): number {
+    this.firsts[this.count] = row;
+    return this.count++;
+  }
+
+  private homeOf(hash: number): number {
+    return (hash >>> (Math.clz32(this.slots.length) + 2)) << 1;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    const slots = (this.slots = new Int32Array(2 * old.length));
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      let slot = this.homeOf(old[from]);
+      while (slots[slot + 1] !== 0) slot = (slot + 2) & (slots.length - 1);
+      slots[slot] = old[from];
+      slots[slot + 1] = old[from + 1];
+    }
+  }
+}
+
+/** A `lone` row matches no other. */
+function assignKinds(kinds: RowKinds, ids: Int32Array, lone: Uint8Array | undefined): void {
+  for (let row = 0; row < ids.length; row++) ids[row] = lone?.[row] ? kinds.newKind(row) : kinds.kindOf(row);
 }
 
 /** The position of the first row of each kind, and the kind of each row. NaN equals nothing, not even itself. */
@@ -83,6 +110,9 @@ export const numberDistinctRows = defineOp('_NumberDistinctRows', {
   ],
   host({ rows }) {
     const lone = isInexact(rows.dtype) ? rows.notEqual(rows).reduceAny({ axis: 1 }).bytes() : undefined;
-    return numberRows(wordsOf(rows), rows.shape[0], lone);
+    const [words, ids] = [wordsOf(rows), new Int32Array(rows.shape[0])];
+    const kinds = new RowKinds(words, (words.length / ids.length) | 0, ids.length);
+    assignKinds(kinds, ids, lone);
+    return [constant(kinds.firsts.subarray(0, kinds.count)), constant(ids)];
   },
 });

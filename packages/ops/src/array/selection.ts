@@ -13,7 +13,6 @@ import {
   normalizeAxis,
   toTensor,
   type DType,
-  type Shape,
   type TensorLike,
 } from '@tensorloom/core';
 import * as prim from '../base/primitives.ts';
@@ -49,26 +48,50 @@ export const Select = defineOp('Select', {
   },
 });
 
-/** The int64 coordinates of the ones in a mask, written as pairs of 32-bit words. */
-function trueCoordinates(mask: Uint8Array, shape: Shape): Tensor {
-  const rank = shape.length;
-  const width = shape[rank - 1] ?? 1;
-  const columns = new Uint32Array(width + 1);
-  let count = 0;
-  for (let i = 0; i < mask.length; i++) count += mask[i];
-  const words = new Uint32Array(2 * rank * count);
-  for (let start = 0, next = 0; next < words.length; start += width) {
-    // Writing every column and keeping some avoids a branch that a random mask would mispredict.
-    let found = 0;
-    for (let column = 0; column < width; column++) {
-      columns[found] = column;
-      found += mask[start + column];
+/** Lists the columns at which one row of a mask is set, and gives their number. */
+function listColumns(mask: Uint8Array, start: number, width: number, columns: Int32Array): number {
+  let found = 0;
+  // Writing every column and keeping some avoids a branch that a random mask would mispredict.
+  for (let column = 0; column < width; column++) {
+    columns[found] = column;
+    found = (found + mask[start + column]) | 0;
+  }
+  return found;
+}
+
+/** Writes the coordinates of one row's ones. Each is the low word of an int64. */
+function writeCoordinates(
+  words: Int32Array,
+  first: number,
+  place: Int32Array,
+  columns: Int32Array,
+  found: number,
+): void {
+  const stride = 2 * place.length + 2;
+  for (let axis = 0; axis < place.length; axis++) {
+    for (let i = 0, at = first * stride + 2 * axis; i < found; i++, at += stride) words[at] = place[axis];
+  }
+  for (let i = 0, at = (first + 1) * stride - 2; i < found; i++, at += stride) words[at] = columns[i];
+}
+
+function trueCoordinates(condition: Tensor): Tensor {
+  const { shape, rank, size } = condition;
+  const count = Number(
+    condition
+      .cast(size < 2 ** 31 ? 'int32' : 'int64')
+      .reduceSum()
+      .item(),
+  );
+  const [mask, words] = [condition.bytes(), new Int32Array(2 * rank * count)];
+  if (words.length > 0) {
+    const width = shape[rank - 1];
+    const [place, columns] = [new Int32Array(rank - 1), new Int32Array(width + 1)];
+    for (let start = 0, written = 0; written < count; start += width) {
+      const found = listColumns(mask, start, width, columns);
+      writeCoordinates(words, written, place, columns, found);
+      written += found;
+      for (let axis = rank - 2; axis >= 0 && ++place[axis] === shape[axis]; axis--) place[axis] = 0;
     }
-    for (let axis = rank - 2, row = start / width; axis >= 0; row = Math.floor(row / shape[axis--])) {
-      const coordinate = row % shape[axis];
-      for (let i = 0; i < found; i++) words[next + 2 * (i * rank + axis)] = coordinate;
-    }
-    for (let i = 0; i < found; i++) words[(next += 2 * rank) - 2] = columns[i];
   }
   return Tensor.fromBytes(words, { dtype: 'int64', shape: [count, rank] });
 }
@@ -77,7 +100,7 @@ export const Where = defineOp('Where', {
   inputs: { input: input.tensor('T', PLAIN) },
   outputs: ['index'],
   infer: ({ input: x }) => ({ dtype: 'int64', shape: [UNKNOWN_DIM, x.staticShape?.length ?? UNKNOWN_DIM] }),
-  host: ({ input: x }) => trueCoordinates((x.dtype === 'bool' ? x : x.notEqual(0)).bytes(), x.shape),
+  host: ({ input: x }) => trueCoordinates(x.dtype === 'bool' ? x : x.notEqual(0)),
 });
 
 /**

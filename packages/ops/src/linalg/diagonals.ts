@@ -174,8 +174,9 @@ export const MatrixBandPart = defineOp('MatrixBandPart', {
     const [below, above] = [num_lower, num_upper].map((limit, axis) =>
       prim.cast(prim.apply('select', limit.less(0), grid[axis], limit.minimum(grid[axis])), 'int32'),
     );
-    const k = prim.iota(grid, 1).subtract(prim.iota(grid, 0));
-    return prim.apply('select', k.greaterEqual(below.negative()).logicalAnd(k.lessEqual(above)), x, prim.zero(x.dtype));
+    const [row, column] = [0, 1].map((axis) => prim.iota(grid, axis));
+    const inside = column.greaterEqual(row.subtract(below)).logicalAnd(column.lessEqual(row.add(above)));
+    return prim.apply('select', inside, x, prim.zero(x.dtype));
   },
 });
 

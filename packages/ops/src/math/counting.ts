@@ -34,7 +34,7 @@ function checkWeights(values: Tensor, weights: Tensor): void {
 
 /** Sums the weights, or ones if there are none, by value. Each row is counted apart if `byRow`. */
 function countInBins(values: Tensor, size: number, weights: Tensor, byRow: boolean): Tensor {
-  prim.check(values.greaterEqual(0), 'the values must not be negative, got one that is.');
+  prim.check(values.reduceMin().greaterEqual(0), 'the values must not be negative, got one that is.');
   const bins = prim.apply('select', values.less(size), values, -1);
   const amounts = weights.size === 0 ? prim.full(values.shape, 1, weights.dtype) : weights;
   const batch = byRow ? [values.shape[0]] : [];
