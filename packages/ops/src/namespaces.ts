@@ -1,13 +1,15 @@
 // A family's barrel holds ops, under TensorFlow's capitalised names, and public functions. This sorts them out.
-import { AssignAddVariableOp, AssignSubVariableOp, AssignVariableOp, ReadVariableOp } from '@tensorloom/core';
 import * as arrayFamily from './array/index.ts';
+import * as audioFamily from './audio/index.ts';
 import * as bitwiseFamily from './bitwise/index.ts';
+import * as controlFamily from './control/index.ts';
 import * as debuggingFamily from './debugging/index.ts';
 import * as linalgFamily from './linalg/index.ts';
 import * as mathFamily from './math/index.ts';
 import * as nnFamily from './nn/index.ts';
 import * as quantizationFamily from './quantization/index.ts';
 import * as randomFamily from './random/index.ts';
+import * as signalFamily from './signal/index.ts';
 
 interface IsOp {
   readonly op: unknown;
@@ -30,20 +32,21 @@ const opsOf = <Family extends object>(family: Family): OpsOf<Family> => pick(fam
 const functionsOf = <Family extends object>(family: Family): FunctionsOf<Family> =>
   pick(family, false) as FunctionsOf<Family>;
 
-const variableOps = { AssignAddVariableOp, AssignSubVariableOp, AssignVariableOp, ReadVariableOp };
-
 /** Every op, called with the input and attr names of its TensorFlow OpDef. */
-export const rawOps: typeof variableOps &
+export const rawOps: OpsOf<typeof controlFamily> &
   OpsOf<typeof arrayFamily> &
+  OpsOf<typeof audioFamily> &
   OpsOf<typeof bitwiseFamily> &
   OpsOf<typeof debuggingFamily> &
   OpsOf<typeof linalgFamily> &
   OpsOf<typeof mathFamily> &
   OpsOf<typeof nnFamily> &
   OpsOf<typeof quantizationFamily> &
-  OpsOf<typeof randomFamily> = {
-  ...variableOps,
+  OpsOf<typeof randomFamily> &
+  OpsOf<typeof signalFamily> = {
+  ...opsOf(controlFamily),
   ...opsOf(arrayFamily),
+  ...opsOf(audioFamily),
   ...opsOf(bitwiseFamily),
   ...opsOf(debuggingFamily),
   ...opsOf(linalgFamily),
@@ -51,12 +54,14 @@ export const rawOps: typeof variableOps &
   ...opsOf(nnFamily),
   ...opsOf(quantizationFamily),
   ...opsOf(randomFamily),
+  ...opsOf(signalFamily),
 };
 
 const { softplus, softmax, logSoftmax, softsign } = nnFamily;
 const { sigmoid, tanh, l2Normalize, topK } = mathFamily;
 const { depthToSpace, spaceToDepth } = arrayFamily;
 
+export const audio: FunctionsOf<typeof audioFamily> = functionsOf(audioFamily);
 export const bitwise: FunctionsOf<typeof bitwiseFamily> = functionsOf(bitwiseFamily);
 export const debugging: FunctionsOf<typeof debuggingFamily> = functionsOf(debuggingFamily);
 export const linalg: FunctionsOf<typeof linalgFamily> = functionsOf(linalgFamily);
@@ -73,3 +78,4 @@ export const nn: FunctionsOf<typeof nnFamily> &
 };
 export const quantization: FunctionsOf<typeof quantizationFamily> = functionsOf(quantizationFamily);
 export const random: FunctionsOf<typeof randomFamily> = functionsOf(randomFamily);
+export const signal: FunctionsOf<typeof signalFamily> = functionsOf(signalFamily);

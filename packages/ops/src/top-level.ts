@@ -41,7 +41,9 @@ export { split, unstack } from './array/splitting.ts';
 export { stridedSlice } from './array/strided-slice.ts';
 export type { Subscript } from './array/subscripts.ts';
 export { eye } from './linalg/diagonals.ts';
+export { einsum, tensordot } from './linalg/einsum.ts';
 export { matmul } from './linalg/matmul.ts';
+export { norm } from './linalg/norm.ts';
 export { add, addN, divide, multiply, pow, subtract, truncatediv, truncatemod } from './math/arithmetic.ts';
 export {
   clipByValue,
@@ -78,3 +80,7 @@ export { argsort, sort } from './math/sorting.ts';
 export { acos, acosh, asin, asinh, atan, atan2, atanh, cos, cosh, sin, sinh, tan, tanh } from './math/trigonometry.ts';
 export { abs, ceil, exp, floor, log, negative, round, rsqrt, sigmoid, sign, sqrt, square } from './math/unary.ts';
 export { conv2d } from './nn/convolution-functions.ts';
+export { print } from './control/effects.ts';
+export { callFunction, case, cond, switchCase, whileLoop } from './control/flow.ts';
+export { foldl, foldr, mapFn, scan } from './control/folds.ts';
+export { TensorArray } from './control/tensor-array.ts';

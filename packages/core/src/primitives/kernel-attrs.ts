@@ -65,6 +65,32 @@ export interface KernelAttrs {
   searchSorted: { readonly side: 'left' | 'right' };
   /** (key uint32 `[2]`, counter uint32 `[4]`): `count` uint32 of Philox-4x32-10, four a counter, lowest word first. */
   philox: { readonly count: number };
+  /**
+   * The lower factor, from the lower triangle, or NaN where that is not positive definite. This and the next six take
+   * real or complex matrices `[batch, m, n]` with any strides.
+   */
+  cholesky: NoAttrs;
+  /** The packed factors, the int32 row permutation `[batch, n]`, and its sign `[batch, 1]`. A zero pivot is no error. */
+  lu: NoAttrs;
+  /** Q and R. */
+  qr: { readonly full: boolean };
+  /** For m >= n: the real singular values, descending, then U and V if asked for. All are NaN unless it is finite. */
+  svd: { readonly vectors: 'none' | 'thin' | 'full' };
+  /** From the lower triangle: the real eigenvalues, ascending, then the vectors. All are NaN unless it is finite. */
+  eigh: { readonly vectors: boolean };
+  /** What the Schur form of a complex128 matrix gives. Eigenvectors come after their values. */
+  schur: { readonly result: 'eigenvalues' | 'eigenvectors' | 'squareRoot' };
+  /** (matrix, rhs). A tridiagonal matrix is `[batch, 3, n]`, superdiagonal first, and gives NaN if it is singular. */
+  structuredSolve: {
+    readonly structure: 'lower' | 'upper' | 'tridiagonal';
+    readonly unitDiagonal: boolean;
+    readonly perturbSingular: boolean;
+  };
+  /**
+   * The Fourier transform along the middle axis of `[outer, length, inner]`. An inverse one divides by `length`. With
+   * `real`, `inner` is 1, the signal is real, and its spectrum has `floor(length / 2) + 1` bins.
+   */
+  fft: { readonly real: boolean; readonly inverse: boolean; readonly length: number };
   /** (bool tensor): InvalidArgument with `message` unless every element is true. It has no result. */
   check: { readonly message: string };
 }

@@ -1,5 +1,6 @@
 import { sameShape, type Shape } from '../tensor/shape.ts';
 import type { ConvolutionAttrs, KernelAttrs, KernelName, PoolAttrs, WindowPlacement } from './kernel-attrs.ts';
+import { MATRIX_RULES } from './matrix-rules.ts';
 import { requires, type TypeRule, type ValueType } from './type-rule.ts';
 
 /** How many times a window that covers `span` elements fits along each spatial dimension. */
@@ -35,6 +36,7 @@ function result(shape: Shape, ...operands: ValueType[]): ValueType[] {
 }
 
 export const KERNEL_RULES: { readonly [Name in KernelName]: TypeRule<KernelAttrs[Name]> } = {
+  ...MATRIX_RULES,
   matmul([a, b]) {
     const batch = a.shape.slice(0, -2);
     const [m, k] = a.shape.slice(-2);
@@ -142,5 +144,13 @@ export const KERNEL_TRAITS: Readonly<Record<KernelName, KernelTraits>> = {
   sort: { computes: true },
   searchSorted: { computes: true },
   philox: {},
+  cholesky: { computes: true, strided: true },
+  lu: { computes: true, strided: true },
+  qr: { computes: true, strided: true },
+  svd: { computes: true, strided: true },
+  eigh: { computes: true, strided: true },
+  schur: { computes: true, strided: true },
+  structuredSolve: { computes: true, strided: true },
+  fft: { computes: true },
   check: { fallible: true },
 };

@@ -10,6 +10,8 @@ import {
 import { primitives as prim, where } from '@tensorloom/ops';
 import { NOT_DIFFERENTIABLE, type Gradient, type GradientRule } from '../registry.ts';
 import { sumLike } from './broadcasting.ts';
+import { FACTORIZATION_RULES } from './factorizations.ts';
+import { FFT_RULE } from './fourier.ts';
 import { scanGradient } from './scan.ts';
 import { conjugate, scalarRule } from './scalar.ts';
 
@@ -188,5 +190,7 @@ export const PRIMITIVE_RULES: {
   ]),
   searchSorted: NOT_DIFFERENTIABLE,
   philox: NOT_DIFFERENTIABLE,
+  ...FACTORIZATION_RULES,
+  fft: FFT_RULE,
   check: NOT_DIFFERENTIABLE,
 };

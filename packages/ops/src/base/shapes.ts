@@ -6,6 +6,7 @@ import {
   invalidArgument,
   normalizeAxis,
   unknownDims,
+  type DType,
   type PartialShape,
   type Shape,
   type Tensor,
@@ -75,4 +76,10 @@ export function distinctAxes(axes: readonly number[], rank: number, name = 'axis
   const normalized = axes.map((axis) => normalizeAxis(axis, rank, name));
   if (new Set(normalized).size === axes.length) return normalized;
   throw invalidArgument(`each ${name} may be named once, got [${axes.join(',')}].`);
+}
+
+/** Holds an attr that names a result's dtype to the one that follows from the inputs. */
+export function checkResultDType(name: string, given: DType, expected: DType): DType {
+  if (given === expected) return given;
+  throw invalidArgument(`attr '${name}' must be ${expected} for this input, got ${given}.`);
 }

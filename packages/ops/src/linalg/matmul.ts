@@ -9,13 +9,14 @@ import {
   input,
   invalidArgument,
   isComplex,
-  Tensor,
-  toTensor,
+  mergeShapes,
   type PartialShape,
+  type Tensor,
   type TensorLike,
 } from '@tensorloom/core';
 import * as prim from '../base/primitives.ts';
 import { shaped, withRank, withRankAtLeast } from '../base/shapes.ts';
+import { adjointIf, flag, matrixDims, toTensorPair } from './matrices.ts';
 
 function productShape(a: PartialShape, b: PartialShape, flipA: boolean, flipB: boolean): PartialShape {
   if (a === null || b === null) return null;
@@ -28,7 +29,6 @@ function productShape(a: PartialShape, b: PartialShape, flipA: boolean, flipB: b
   throw invalidArgument(`inner dimensions must match, got ${formatShape(a)} and ${formatShape(b)}.${remedy}`);
 }
 
-const flag = attr.bool().or(false);
 const matrix = input.tensor('T', NUMERIC);
 
 export const MatMul = defineOp('MatMul', {
@@ -41,14 +41,34 @@ export const MatMul = defineOp('MatMul', {
     prim.matmul(transpose_a ? prim.transposeMatrices(a) : a, transpose_b ? prim.transposeMatrices(b) : b),
 });
 
-const adjointIf = (adjoint: boolean, x: Tensor): Tensor => (adjoint ? prim.transposeMatrices(x.conj()) : x);
+const adjoints = { adj_x: flag, adj_y: flag, grad_x: flag, grad_y: flag };
+
+export const BatchMatMul = defineOp('BatchMatMul', {
+  inputs: { x: matrix, y: matrix },
+  attrs: adjoints,
+  infer({ x, y, adj_x, adj_y }) {
+    mergeShapes(matrixDims(x, 'x').batch, matrixDims(y, 'y').batch, 'the batch shapes');
+    return shaped(x, productShape(x.staticShape, y.staticShape, adj_x, adj_y));
+  },
+  expand: (args) => BatchMatMulV2(args),
+});
 
 export const BatchMatMulV2 = defineOp('BatchMatMulV2', {
   inputs: { x: matrix, y: matrix },
-  attrs: { adj_x: flag, adj_y: flag, grad_x: flag, grad_y: flag },
+  attrs: adjoints,
   infer: ({ x, y, adj_x, adj_y }) =>
     shaped(x, productShape(withRankAtLeast(x, 2, 'x'), withRankAtLeast(y, 2, 'y'), adj_x, adj_y)),
   expand: ({ x, y, adj_x, adj_y }) => prim.matmul(adjointIf(adj_x, x), adjointIf(adj_y, y)),
+});
+
+export const BatchMatMulV3 = defineOp('BatchMatMulV3', {
+  inputs: { x: input.tensor('Ta', NUMERIC), y: input.tensor('Tb', NUMERIC) },
+  attrs: { ...adjoints, Tout: attr.type(NUMERIC) },
+  infer: ({ x, y, adj_x, adj_y, Tout }) => ({
+    dtype: Tout,
+    shape: productShape(withRankAtLeast(x, 2, 'x'), withRankAtLeast(y, 2, 'y'), adj_x, adj_y),
+  }),
+  expand: ({ x, y, Tout, ...flags }) => BatchMatMulV2({ x: prim.cast(x, Tout), y: prim.cast(y, Tout), ...flags }),
 });
 
 export interface MatmulOptions {
@@ -66,8 +86,7 @@ export function matmul(a: TensorLike, b: TensorLike, options?: MatmulOptions): T
   if ((transposeA && adjointA) || (transposeB && adjointB)) {
     throw invalidArgument('an operand may be transposed or adjointed, got both for one.', 'matmul');
   }
-  const left = toTensor(a, b instanceof Tensor ? b.dtype : undefined);
-  const right = toTensor(b, left.dtype);
+  const [left, right] = toTensorPair(a, b);
   const conjugateIf = (wanted: boolean, x: Tensor): Tensor => (wanted && isComplex(x.dtype) ? x.conj() : x);
   const [flipA, flipB] = [transposeA || adjointA, transposeB || adjointB];
   if (left.staticShape?.length === 2 && right.staticShape?.length === 2) {
@@ -84,4 +103,11 @@ export function matmul(a: TensorLike, b: TensorLike, options?: MatmulOptions): T
     adj_x: flipA,
     adj_y: flipB,
   });
+}
+
+/** The product of matrices `[..., m, n]` and vectors `[..., n]`. Batches broadcast. */
+export function matvec(a: TensorLike, b: TensorLike, options?: Pick<MatmulOptions, 'transposeA' | 'adjointA'>): Tensor {
+  const flags = checkOptions('matvec', options, ['transposeA', 'adjointA']);
+  const [matrices, vectors] = toTensorPair(a, b);
+  return matmul(matrices, vectors.expandDims(-1), flags).squeeze({ axis: -1 });
 }

@@ -5,12 +5,10 @@ import {
   complexDType,
   defineOp,
   input,
-  invalidArgument,
   isComplex,
   realDType,
   toTensor,
   type AttrDef,
-  type DType,
   type InputDef,
   type OpFunction,
   Tensor,
@@ -20,13 +18,9 @@ import { zerosLike } from '../array/creation.ts';
 import { identity } from '../array/shape.ts';
 import { defineElementwise } from '../base/elementwise.ts';
 import * as prim from '../base/primitives.ts';
+import { checkResultDType } from '../base/shapes.ts';
 
 const PARTS = ['float32', 'float64'] as const;
-
-function checkResultDType(given: DType, expected: DType): DType {
-  if (given === expected) return given;
-  throw invalidArgument(`attr 'Tout' must be ${expected} for this input, got ${given}.`);
-}
 
 export const Complex = defineOp('Complex', {
   inputs: { real: input.tensor('T', PARTS), imag: input.tensor('T', PARTS) },
@@ -34,7 +28,7 @@ export const Complex = defineOp('Complex', {
   outputs: ['out'],
   scalar: 'complex',
   infer: ({ real, imag, Tout }) => ({
-    dtype: checkResultDType(Tout, complexDType(real.dtype)),
+    dtype: checkResultDType('Tout', Tout, complexDType(real.dtype)),
     shape: broadcastShapes(real.staticShape, imag.staticShape),
   }),
   expand: ({ real, imag }) => prim.apply('complex', real, imag),
@@ -51,7 +45,7 @@ export const ComplexAbs = defineOp('ComplexAbs', {
   attrs: { Tout: attr.type(PARTS).or('float32') },
   outputs: ['y'],
   scalar: 'abs',
-  infer: ({ x, Tout }) => ({ dtype: checkResultDType(Tout, realDType(x.dtype)), shape: x.staticShape }),
+  infer: ({ x, Tout }) => ({ dtype: checkResultDType('Tout', Tout, realDType(x.dtype)), shape: x.staticShape }),
   expand: ({ x }) => prim.apply('abs', x),
 });
 
@@ -62,7 +56,10 @@ function definePart(name: string, compute: (z: Tensor) => Tensor, scalar?: 'real
     inputs: { input: input.tensor('T', COMPLEX) },
     attrs: { Tout: attr.type(PARTS).or('float32') },
     scalar,
-    infer: ({ input: z, Tout }) => ({ dtype: checkResultDType(Tout, realDType(z.dtype)), shape: z.staticShape }),
+    infer: ({ input: z, Tout }) => ({
+      dtype: checkResultDType('Tout', Tout, realDType(z.dtype)),
+      shape: z.staticShape,
+    }),
     expand: ({ input: z }) => compute(z),
   });
 }
