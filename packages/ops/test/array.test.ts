@@ -114,7 +114,10 @@ test('a large tensor is moved element for element', () => {
     byPlace(columns, (i, j) => (i - j <= 2 ? i * columns + j : 0)),
   );
   expectElements(tf.gatherNd(x, tf.where(x.floormod(7).equal(3))), (i) => 7 * i + 3);
-  expectElements(tf.unique(x.reshape([-1]).floormod(100_003)).idx, (i) => i % 100_003);
+  const ids = x.reshape([-1]).floormod(100_003).subtract(7);
+  for (const keys of [ids, ids.cast('int64').multiply(2 ** 32), ids.cast('float32')]) {
+    expectElements(tf.unique(keys).idx, (i) => i % 100_003);
+  }
 });
 
 test('assertions hold in a traced function, even if nothing uses their result', () => {

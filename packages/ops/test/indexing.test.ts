@@ -96,7 +96,9 @@ test('a sparse training step is one gather and one scatter over the table', () =
     return loss;
   });
   const listing = step.explain(ints([7, 9, 7]));
-  expect(listing.match(/^.*\b(400000|50000)\b.*$/gm).filter((line) => /loop|copy/.test(line))).toEqual([]);
+  const overTable = listing.split('\n').filter((line) => /\b(400000|50000)\b/.test(line));
+  expect(overTable.map((line) => line.split(' ')[0])).toEqual(['gather', 'scatter']);
+  expect(overTable[1]).toMatch(/\((input\d+),.* -> \(\1\)/);
   expect(table.get('6:10', 0).array()).toEqual([1, 0, 1, 0.5]);
 });
 

@@ -35,8 +35,32 @@ void Combine(const Move* moves, int count, int64_t row_bytes, const std::byte* u
   }
 }
 
+// Combines rows of one element, as a histogram does. Sorting those out among threads would cost more than they do.
+template <typename Index>
+using ApplyElements = void (*)(const Index* indices, int64_t count, const std::byte* updates, std::byte* elements);
+
+template <typename T, typename Reduction, typename Index>
+void CombineElements(const Index* indices, int64_t count, const std::byte* updates, std::byte* elements) {
+  const T* from = reinterpret_cast<const T*>(updates);
+  T* to = reinterpret_cast<T*>(elements);
+  for (int64_t i = 0; i < count; ++i) {
+    if (indices[i] >= 0) to[indices[i]] = Reduction::Apply(to[indices[i]], from[i]);
+  }
+}
+
+// Null where the scatter is of another kind.
+template <typename Index>
+ApplyElements<Index> FindElementCombiner(const KernelSpec& spec) {
+  const std::string& combine = spec.attrs.String("combine");
+  if (combine == "replace" || spec.inputs[0].shape[3] != 1) return nullptr;
+  return WithReduction(spec.inputs[0].dtype, combine, []<typename T, typename Reduction>() -> ApplyElements<Index> {
+    return CombineElements<T, Reduction, Index>;
+  });
+}
+
 template <typename Index>
 std::unique_ptr<Kernel> MakeScatterWith(const KernelSpec& spec, ApplyMoves apply) {
+  const ApplyElements<Index> apply_elements = FindElementCombiner<Index>(spec);
   const Dims& shape = spec.inputs[0].shape;
   const int64_t batch = shape[0], outer = shape[1], n = shape[2], m = spec.inputs[1].shape[1];
   const int64_t row_bytes = shape[3] * SizeOf(spec.inputs[0].dtype);
@@ -48,6 +72,14 @@ std::unique_ptr<Kernel> MakeScatterWith(const KernelSpec& spec, ApplyMoves apply
     if (result != call.inputs[0])
       CopyInParallel(threads, call.input<std::byte>(0), batch * outer * n * row_bytes, result);
 
+    if (apply_elements != nullptr) {
+      return updaters.Split(batch * outer, 1, [&](int64_t begin, int64_t end, int) {
+        for (int64_t slice = begin; slice < end; ++slice) {
+          const std::byte* updates = call.input<std::byte>(2) + slice * m * row_bytes;
+          apply_elements(call.input<Index>(1) + slice / outer * m, m, updates, result + slice * n * row_bytes);
+        }
+      });
+    }
     // A thread owns a range of the result's rows, and picks out the updates that land there, so their order holds.
     updaters.Split(batch * outer * n, 1, [&](int64_t begin, int64_t end, int) {
       constexpr int kMostMoves = 256;

@@ -17,6 +17,7 @@ import {
   type TensorLike,
 } from '@tensorloom/core';
 import * as prim from '../base/primitives.ts';
+import { TensorList } from '../control/tensor-list.ts';
 import { knownScalar, numbersOf, scalarOf, shapeFrom, shaped, withRank } from '../base/shapes.ts';
 import { shape } from './shape.ts';
 
@@ -57,10 +58,10 @@ export const Empty = defineOp('Empty', {
 });
 
 export const ZerosLike = defineOp('ZerosLike', {
-  inputs: { x: input.tensor('T', [...PLAIN, 'string']) },
+  inputs: { x: input.tensor('T', [...PLAIN, 'string', 'variant']) },
   outputs: ['y'],
   infer: ({ x }) => x.type,
-  expand: ({ x }) => prim.zeros(x.shape, x.dtype),
+  expand: ({ x }) => (x.dtype === 'variant' ? TensorList.in(x).zeros().toTensor() : prim.zeros(x.shape, x.dtype)),
 });
 
 /** Zeros in the shape of `x`, and by default in its dtype. */

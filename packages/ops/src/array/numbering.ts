@@ -7,6 +7,7 @@ import {
   input,
   isFloat,
   isInexact,
+  isInteger,
   type EagerTensor,
   type PlainDType,
 } from '@tensorloom/core';
@@ -95,9 +96,40 @@ class RowKinds {
   }
 }
 
-/** A `lone` row matches no other. */
-function assignKinds(kinds: RowKinds, ids: Int32Array, lone: Uint8Array | undefined): void {
+/** Fills in `ids`, and gives the first row of each kind. A `lone` row matches no other. */
+function numberByHash(words: Int32Array, ids: Int32Array, lone: Uint8Array | undefined): Int32Array {
+  const kinds = new RowKinds(words, (words.length / ids.length) | 0, ids.length);
   for (let row = 0; row < ids.length; row++) ids[row] = lone?.[row] ? kinds.newKind(row) : kinds.kindOf(row);
+  return kinds.firsts.subarray(0, kinds.count);
+}
+
+/** As `numberByHash`, for integers from `least` on that are close enough together to index a table of `span` slots. */
+function numberByValue(values: Int32Array, ids: Int32Array, least: number, span: number): Int32Array {
+  const [kinds, firsts] = [new Int32Array(span).fill(-1), new Int32Array(span)];
+  let count = 0;
+  for (let row = 0; row < ids.length; row++) {
+    const slot = values[row] - least;
+    if (kinds[slot] < 0) {
+      firsts[count] = row;
+      kinds[slot] = count++;
+    }
+    ids[row] = kinds[slot];
+  }
+  return firsts.subarray(0, count);
+}
+
+/** Finding the range of fewer integers costs more than hashing them. */
+const MIN_RANGED_ROWS = 1024;
+
+function numberRows(rows: EagerTensor, ids: Int32Array): Int32Array {
+  if (isInteger(rows.dtype) && rows.shape[1] === 1 && ids.length >= MIN_RANGED_ROWS) {
+    const [least, most] = [rows.reduceMin(), rows.reduceMax()].map((end) => Number(end.item()));
+    if (most - least < ids.length && Math.max(-least, most) < 2 ** 31) {
+      return numberByValue(rows.cast('int32').data('int32'), ids, least, most - least + 1);
+    }
+  }
+  const lone = isInexact(rows.dtype) ? rows.notEqual(rows).reduceAny({ axis: 1 }).bytes() : undefined;
+  return numberByHash(wordsOf(rows), ids, lone);
 }
 
 /** The position of the first row of each kind, and the kind of each row. NaN equals nothing, not even itself. */
@@ -109,10 +141,7 @@ export const numberDistinctRows = defineOp('_NumberDistinctRows', {
     { dtype: 'int32', shape: [rows.shape[0]] },
   ],
   host({ rows }) {
-    const lone = isInexact(rows.dtype) ? rows.notEqual(rows).reduceAny({ axis: 1 }).bytes() : undefined;
-    const [words, ids] = [wordsOf(rows), new Int32Array(rows.shape[0])];
-    const kinds = new RowKinds(words, (words.length / ids.length) | 0, ids.length);
-    assignKinds(kinds, ids, lone);
-    return [constant(kinds.firsts.subarray(0, kinds.count)), constant(ids)];
+    const ids = new Int32Array(rows.shape[0]);
+    return [constant(numberRows(rows, ids)), constant(ids)];
   },
 });
