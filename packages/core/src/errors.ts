@@ -22,6 +22,17 @@ export interface TensorloomErrorOptions extends ErrorOptions {
   readonly op?: string;
 }
 
+/** Our own frames would fill V8's default of ten before the caller's is reached. */
+const STACK_FRAMES = 30;
+
+function captureStack<Target extends object>(target: Target, above: object): Target {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = Math.max(stackTraceLimit, STACK_FRAMES);
+  Error.captureStackTrace(target, above as () => void);
+  Error.stackTraceLimit = stackTraceLimit;
+  return target;
+}
+
 /** Every error that Tensorloom throws. Its message reads: the op, the rule, what arrived, the remedy. */
 export class TensorloomError extends Error {
   override readonly name: string = 'TensorloomError';
@@ -32,6 +43,7 @@ export class TensorloomError extends Error {
 
   constructor(code: StatusCode, reason: string, options: TensorloomErrorOptions = {}) {
     super(options.op === undefined ? reason : `${options.op}: ${reason}`, options);
+    captureStack(this, TensorloomError);
     this.code = code;
     this.reason = reason;
     this.op = options.op;
@@ -58,9 +70,7 @@ export interface CallSite {
 }
 
 export function captureCallSite(): CallSite {
-  const site = {};
-  Error.captureStackTrace(site, captureCallSite);
-  return site;
+  return captureStack({}, captureCallSite);
 }
 
 /** Adds the frames of an earlier call to an error that surfaced away from it. */

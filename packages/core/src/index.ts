@@ -17,7 +17,10 @@ export * from './registry/inputs.ts';
 export * from './registry/op.ts';
 export * from './registry/signature.ts';
 
+export * from './graph/basic-ops.ts';
 export * from './graph/graph.ts';
+export * from './graph/node.ts';
+export * from './graph/prune.ts';
 
 export type * from './primitives/kernel-attrs.ts';
 export * from './primitives/primitives.ts';
@@ -32,8 +35,15 @@ export * from './device/devices.ts';
 
 export * from './context/context.ts';
 export * from './context/execute.ts';
+export * from './context/tracing.ts';
 
+export * from './function/control-ops.ts';
 export * from './function/function.ts';
+export * from './function/graph-builder.ts';
 export * from './function/graph-function.ts';
 export type { SpecStructure, TensorSpec } from './function/input-signature.ts';
+export * from './function/library.ts';
+export * from './function/partial-run.ts';
+export * from './function/resources.ts';
+export * from './function/session.ts';
 export * from './function/variable.ts';

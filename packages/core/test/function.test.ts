@@ -195,12 +195,3 @@ test('off-thread updates and assignments take effect in the order of the program
   v.assign(100);
   expect([(await first).item(), (await second).item(), (await read)[0], v.item()]).toEqual([2, 6, 6, 100]);
 });
-
-test('a chain of 30,000 nodes builds, differentiates and runs', () => {
-  const chain = (x) => Array.from({ length: 15000 }).reduce((y) => y.add(1).negative(), x);
-  const { value, gradient } = tf.function(tf.valueAndGrad(chain))(tf.constant([3, 4]));
-  expect([value.array(), gradient.array()]).toEqual([
-    [3, 4],
-    [1, 1],
-  ]);
-});

@@ -9,7 +9,7 @@ import {
   invalidArgument,
   keepingTemporaries,
   leavesOf,
-  mapTensors,
+  replaceTensors,
   tensorsIn,
   withOperands,
   withRecorders,
@@ -50,8 +50,7 @@ registerGradient(
 /** `result` with each tensor replaced by one whose gradient goes through `backward`. */
 export function attachGradient<Result>(result: Result, sources: readonly Tensor[], backward: Backward): Result {
   const [outputs] = AttachGradient({ results: tensorsIn(result), sources, backward });
-  let next = 0;
-  return mapTensors(result, () => outputs[next++]);
+  return replaceTensors(result, outputs);
 }
 
 /** The attrs with which to replay a node. A custom gradient has closed over tensors of the trace that made it. */
@@ -104,9 +103,7 @@ export function customGradient<Args extends unknown[], Result extends Structure<
     const variables = [...watcher.handles.values()].filter(({ id }) => !given.some((arg) => arg.id === id));
 
     const backward: Backward = (upstream, sources) => {
-      let next = 0;
-      const nested = mapTensors(outcome.value, () => upstream[next++]);
-      const returned = keepingTemporaries(() => outcome.gradient(nested));
+      const returned = keepingTemporaries(() => outcome.gradient(replaceTensors(outcome.value, upstream)));
       const gradients = returned instanceof Tensor ? [returned] : leavesOf(returned);
       if (gradients.length === sources.length && gradients.every((each) => each === null || each instanceof Tensor)) {
         return gradients as Gradient[];

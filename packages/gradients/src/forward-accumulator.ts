@@ -5,6 +5,7 @@ import {
   formatType,
   freeingTemporaries,
   invalidArgument,
+  isInexact,
   mapTensors,
   withRecorders,
   type Attrs,
@@ -34,13 +35,15 @@ function pushForward(
   const [inner, outer] = [new Tape(rules), new Tape(rules)];
   for (const source of sources) inner.watch(source);
   inner.record(op, inputs, attrs, outputs);
-  const dummies = outputs.map((output) => onesLike(isTrainable(output.dtype) ? output : 0));
+  const dummies = outputs.map((output) =>
+    output.dtype === 'variant' ? zerosFor(output) : onesLike(isInexact(output.dtype) ? output : 0),
+  );
   for (const dummy of dummies) outer.watch(dummy);
   const gradients = withRecorders([...activeRecorders(), outer], () =>
     inner
       .backward(
         outputs.flatMap((output, index): [Tensor, Tensor][] =>
-          isTrainable(output.dtype) ? [[output, dummies[index]]] : [],
+          dummies[index].dtype === output.dtype ? [[output, dummies[index]]] : [],
         ),
         sources,
         false,

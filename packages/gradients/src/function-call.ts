@@ -3,21 +3,17 @@
 import {
   GraphFunction,
   activeRecorders,
-  execute,
-  mapTensors,
+  replaceTensors,
   recordOperation,
   setRecordedCall,
   tensorsIn,
-  withRecorders,
-  type GraphNode,
   type GraphTensor,
   type Op,
   type Tensor,
 } from '@tensorloom/core';
-import { rebindCustomGradient } from './custom-gradient.ts';
+import { pullBack, zip } from './pull-back.ts';
 import { setRule, type Gradient } from './registry.ts';
-import { rules } from './rule-lookup.ts';
-import { Tape, isTrainable } from './tape.ts';
+import { isTrainable } from './tape.ts';
 
 interface Backward {
   /** Takes the arguments, the saved values, and the gradients that are given. */
@@ -26,10 +22,6 @@ interface Backward {
   readonly outline: readonly Gradient[];
 }
 
-/**
- * Replays `fn` on a tape and walks back. A node whose outputs are all saved is recorded but not run again, so nothing
- * stateful is repeated. The compiler drops whatever else is replayed and then not read.
- */
 function traceBackward(
   fn: GraphFunction,
   saved: readonly GraphTensor[],
@@ -39,33 +31,9 @@ function traceBackward(
   let outline: Gradient[] = [];
   const types = [...fn.parameters, ...saved, ...targets].map(({ type }) => type);
   const backward = GraphFunction.trace(types, (parameters) => {
-    const [args, placeholders] = [parameters.slice(0, fn.parameters.length), parameters.slice(fn.parameters.length)];
-    const values = new Map<GraphTensor, Tensor>(saved.map((tensor, index) => [tensor, placeholders[index]]));
-    fn.parameters.forEach((parameter, index) => values.set(parameter, args[index]));
-    const sources = [...args, ...fn.captures];
-    const tape = new Tape(rules);
-    sources.forEach((source, index) => wanted[index] && tape.watch(source));
-
-    const valueOf = (tensor: GraphTensor): Tensor => {
-      // What only a custom gradient reads is no part of the forward function, and is computed when it is asked for.
-      if (tensor.constant === undefined && !values.has(tensor)) replay(tensor.node, tensor.node.inputs.map(valueOf));
-      return tensor.constant ?? (values.get(tensor) as Tensor);
-    };
-    const replay = (node: GraphNode, inputs: Tensor[]): Tensor[] => {
-      const { op, outputs, graph } = node;
-      const attrs = rebindCustomGradient(node, (tensor) => (graph.owns(tensor) ? valueOf(tensor) : undefined));
-      const isSaved = outputs.every((output) => values.has(output));
-      const results = isSaved ? outputs.map((output) => values.get(output) as Tensor) : execute(op, inputs, attrs);
-      if (isSaved) recordOperation(op, inputs, attrs, results);
-      outputs.forEach((output, index) => values.set(output, results[index]));
-      return results;
-    };
-    withRecorders([...activeRecorders(), tape], () => fn.inline(args, replay));
-    const seeds = targets.map((target, index): [Tensor, Tensor] => [
-      valueOf(target),
-      placeholders[saved.length + index],
-    ]);
-    outline = tape.backward(seeds, sources, false);
+    const [args, rest] = [parameters.slice(0, fn.parameters.length), parameters.slice(fn.parameters.length)];
+    const seeds = zip(targets, rest.slice(saved.length));
+    outline = pullBack(fn, { args, saved: zip(saved, rest), seeds, wanted });
     return tensorsIn(outline);
   });
   return { fn: backward, outline };
@@ -81,16 +49,20 @@ class DifferentiableFunction {
     private readonly fn: GraphFunction,
     followed: readonly boolean[],
   ) {
-    const everything = fn.nodes.flatMap(({ outputs }) => outputs);
-    const targets = fn.results.filter(({ dtype }) => isTrainable(dtype));
+    const everything = fn.allNodes.flatMap(({ outputs }) => outputs);
+    const targets = fn.results.filter(({ dtype }) => isTrainable(dtype) && dtype !== 'resource');
     const { fn: probe } = traceBackward(fn, everything, targets, followed);
     const read = new Set([...probe.nodes.flatMap(({ inputs }) => inputs), ...probe.results]);
     const isRead = (index: number): boolean => read.has(probe.parameters[fn.parameters.length + index]);
     const nodes = new Set(
       everything.filter(({ node }, index) => node.op.stateful || isRead(index)).map(({ node }) => node),
     );
-    this.saved = [...nodes].flatMap(({ outputs }) => outputs);
-    this.forward = new GraphFunction(fn.parameters, [...fn.results, ...this.saved], fn.effects);
+    this.saved = [...nodes].flatMap(({ outputs }) => outputs).filter(({ dtype }) => dtype !== 'resource');
+    this.forward = new GraphFunction({
+      parameters: fn.parameters,
+      results: [...fn.results, ...this.saved],
+      effects: fn.effects,
+    });
   }
 
   backward(
@@ -111,8 +83,7 @@ class DifferentiableFunction {
       ...outputs.slice(this.fn.results.length),
       ...upstream.filter((gradient) => gradient !== null),
     ]);
-    let next = 0;
-    return mapTensors([...backward.outline], () => results[next++]);
+    return replaceTensors([...backward.outline], results);
   }
 }
 

@@ -1,23 +1,19 @@
 import {
-  Tensor,
+  type Tensor,
   TensorloomError,
-  attributeTo,
   checkOptions,
-  compatibleShapes,
   formatType,
   invalidArgument,
-  isFullyKnown,
-  leavesOf,
   mapTensors,
-  toTensor,
+  replaceTensors,
   withRecorders,
   type TensorLike,
 } from '@tensorloom/core';
-import { ones, onesLike } from '@tensorloom/ops';
 import { jacobiansOf } from './jacobian.ts';
 import { recordWith, recordersBesides, wantsZeros, type UnconnectedOptions } from './recording.ts';
 import { zerosFor } from './registry.ts';
 import { rules } from './rule-lookup.ts';
+import { seedsFor } from './seeds.ts';
 import { sourcesIn, type Gradients, type Structure } from './sources.ts';
 import { Tape, isTrainable } from './tape.ts';
 
@@ -31,17 +27,6 @@ export interface TapeOptions {
 export interface GradientOptions extends UnconnectedOptions {
   /** The gradient of each target. Ones by default, which gives the gradient of the targets' sum. */
   readonly outputGradients?: Structure<TensorLike | null>;
-}
-
-function seedOf(target: Tensor, given: TensorLike | null | undefined): Tensor {
-  if (given === null || given === undefined) {
-    return isFullyKnown(target.staticShape) ? ones(target.shape, { dtype: target.dtype }) : onesLike(target);
-  }
-  const seed = toTensor(given, target.dtype);
-  if (seed.dtype === target.dtype && compatibleShapes(seed.staticShape, target.staticShape)) return seed.retain();
-  throw invalidArgument(
-    `an output gradient must be ${formatType(target.type)} like its target, got ${formatType(seed.type)}.`,
-  );
 }
 
 /** Records operations, in order to differentiate them. It works alike eagerly and inside `tf.function`. */
@@ -97,7 +82,7 @@ export class GradientTape {
     const zeroFill = wantsZeros(name, options);
     this.checkUsable('gradient');
     const flatSources = sourcesIn(sources, name);
-    const seeds = this.seeds(target, outputGradients);
+    const seeds = seedsFor(target, outputGradients, name);
     this.spent = !this.persistent;
     const gradients = this.stopRecording(() => this.tape.backward(seeds, flatSources, this.persistent));
     for (const [, seed] of seeds) seed.dispose();
@@ -157,30 +142,7 @@ export class GradientTape {
       jacobiansOf(this.tape, target, flatSources, { batchDims, zeroFill, name }),
     );
     if (!this.persistent) this.dispose();
-    let next = 0;
-    return mapTensors(sources, () => jacobians[next++]);
-  }
-
-  private seeds(target: Structure<Tensor>, outputGradients: GradientOptions['outputGradients']): [Tensor, Tensor][] {
-    try {
-      const leaves = sourcesIn(target, 'GradientTape.gradient');
-      // A sparse target has integer parts, through which nothing flows.
-      const targets = leaves.filter(({ dtype }) => isTrainable(dtype));
-      if (targets.length === 0) {
-        throw invalidArgument(`the target must be float or complex, got ${leaves[0]?.dtype ?? 'nothing'}.`);
-      }
-      const given = (
-        target instanceof Tensor && !holdsTensors(outputGradients) ? [outputGradients] : leavesOf(outputGradients)
-      ) as (TensorLike | null)[];
-      if (outputGradients !== undefined && given.length !== targets.length) {
-        throw invalidArgument(
-          `there must be an output gradient for each of ${targets.length} targets, got ${given.length}.`,
-        );
-      }
-      return targets.map((each, index) => [each, seedOf(each, given[index])]);
-    } catch (error) {
-      throw attributeTo('GradientTape.gradient', error);
-    }
+    return replaceTensors(sources, jacobians);
   }
 
   private checkUsable(method: string): void {
@@ -189,8 +151,4 @@ export class GradientTape {
       'a tape gives one gradient, got one that is used up or disposed of. Make it with { persistent: true }.';
     throw new TensorloomError('FailedPrecondition', reason, { op: `GradientTape.${method}` });
   }
-}
-
-function holdsTensors(structure: unknown): boolean {
-  return leavesOf(structure).some((leaf) => leaf instanceof Tensor);
 }

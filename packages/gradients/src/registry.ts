@@ -9,9 +9,10 @@ import {
   type OpArguments,
   type OpFunction,
   type OutputNames,
+  type Shape,
   type Tensor,
 } from '@tensorloom/core';
-import { zeros, zerosLike } from '@tensorloom/ops';
+import { IndexedSlices, add, addN, concat, rawOps, tensorScatterNdAdd, zeros, zerosLike } from '@tensorloom/ops';
 
 /** Null where nothing flows. */
 export type Gradient = Tensor | null;
@@ -56,9 +57,23 @@ export function registeredRule(op: Op): GradientRule | undefined {
   return rules.get(op);
 }
 
-/** Zeros like a tensor whose values may have been freed. */
+/** The zero gradient of a tensor, whose values may have been freed, or of the variable behind a handle. */
 export function zerosFor(tensor: Tensor): Tensor {
-  return isFullyKnown(tensor.staticShape) ? zeros(tensor.shape, { dtype: tensor.dtype }) : zerosLike(tensor);
+  if (tensor.dtype === 'variant') return zerosLike(tensor);
+  const { dtype, shape } = tensor.type.content ?? tensor.type;
+  if (isFullyKnown(shape)) return zeros(shape as Shape, { dtype });
+  return zerosLike(tensor.dtype === 'resource' ? rawOps.ReadVariableOp({ resource: tensor, dtype }) : tensor);
+}
+
+/** The sum is sparse if both are. If one is, only its rows of the other are touched. */
+export function addGradients(a: Tensor, b: Tensor): Tensor {
+  if (a instanceof IndexedSlices && b instanceof IndexedSlices) {
+    const indices = [a, b].map((each) => each.indices.cast('int64'));
+    return new IndexedSlices(concat([a.values, b.values], 0), concat(indices, 0), a.denseShape);
+  }
+  if (b instanceof IndexedSlices) return tensorScatterNdAdd(a, b.indices.cast('int64').expandDims(-1), b.values);
+  if (a instanceof IndexedSlices) return addGradients(b, a);
+  return a.dtype === 'variant' ? addN([a, b]) : add(a, b);
 }
 
 /** What a rule knows beyond the op's arguments. */

@@ -32,6 +32,7 @@ function gradientOp(op: Op, expand: NonNullable<Op['expand']>): Op {
   return {
     name: `gradient of ${op.name}`,
     stateful: false,
+    gradientOf: op,
     infer: (inputs, attrs) => inputs.filter((_, index) => unpack(attrs).wanted[index]).map(({ type }) => type),
     expand(inputs, attrs) {
       const { forward, wanted, given } = unpack(attrs);

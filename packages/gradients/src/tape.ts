@@ -12,8 +12,7 @@ import {
   type Recorder,
   type Tensor,
 } from '@tensorloom/core';
-import { IndexedSlices, add, concat } from '@tensorloom/ops';
-import type { BackwardCall, Gradient, GradientRule } from './registry.ts';
+import { addGradients, type BackwardCall, type Gradient, type GradientRule } from './registry.ts';
 
 export function isTrainable(dtype: DType): boolean {
   return isInexact(dtype) || dtype === 'resource' || dtype === 'variant';
@@ -44,13 +43,6 @@ function hold(tensor: Tensor, kept: boolean): Tensor {
 function release({ inputs, outputs }: Entry): void {
   for (const tensor of inputs) tensor.dispose();
   for (const tensor of outputs) tensor.dispose();
-}
-
-/** The sum of two gradients, which is sparse only if both are. */
-function sum(a: Tensor, b: Tensor): Tensor {
-  if (!(a instanceof IndexedSlices && b instanceof IndexedSlices)) return add(a, b);
-  const indices = [a, b].map((each) => each.indices.cast('int64'));
-  return new IndexedSlices(concat([a.values, b.values], 0), concat(indices, 0), a.denseShape);
 }
 
 /** Runs `compute`, and frees all that it made. The caller owns the handles that come back. */
@@ -117,7 +109,7 @@ export class Tape implements Recorder {
     const totals = new Map<number, Tensor>();
     const accumulate = (id: number, gradient: Tensor): void => {
       const earlier = totals.get(id);
-      totals.set(id, earlier === undefined ? gradient : (owning(() => [sum(earlier, gradient)])[0] as Tensor));
+      totals.set(id, earlier === undefined ? gradient : (owning(() => [addGradients(earlier, gradient)])[0] as Tensor));
       if (earlier !== undefined) for (const summand of [earlier, gradient]) summand.dispose();
     };
 

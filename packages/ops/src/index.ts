@@ -7,3 +7,5 @@ export * from './namespaces.ts';
 export * from './top-level.ts';
 /** @internal For gradient rules. */
 export * as primitives from './base/primitives.ts';
+/** @internal For gradient rules. */
+export * as closures from './control/closures.ts';

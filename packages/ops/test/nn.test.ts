@@ -96,7 +96,7 @@ test('morphology reflects its filter for erosion, and a tie sends the gradient t
   const x = tf.constant([3, 1, 4, 1], { shape: [1, 1, 4, 1] });
   const w = tf.constant([0, 1], { shape: [1, 2, 1] });
   expect([...tf.nn.dilation2d(x, w).data()]).toEqual([3, 5, 4]);
-  expect([...tf.nn.erosion2d(x, w).data()]).toEqual([1, 0, 1]);
+  expect([...tf.nn.erosion2d(x.add(1), w).data()]).toEqual([2, 1, 2]);
   expect([
     ...tf
       .grad((v) => tf.nn.dilation2d(v, tf.zerosLike(w)))(tf.onesLike(x))

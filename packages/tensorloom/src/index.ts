@@ -1,16 +1,24 @@
 import '@tensorloom/kernels-cpu';
-import { getThreads, listDevices, setThreads } from '@tensorloom/core';
+import { attr, getThreads, input, listDevices, setThreads } from '@tensorloom/core';
 
 export {
+  GraphBuilder as Graph,
+  GraphFunction,
+  GraphNode,
+  GraphTensor,
+  Session,
   Tensor,
   TensorloomError,
   Variable,
   constant,
+  controlDependencies,
+  defineOp,
   device,
   dispose,
   eagerly,
   executingEagerly,
   memory,
+  nameScope,
   toTensor as convertToTensor,
   tracedFunction as function,
 } from '@tensorloom/core';
@@ -35,3 +43,6 @@ export * from '#keras';
 
 /** Settings for the whole process. */
 export const config = { getThreads, listDevices, setThreads };
+
+/** What `defineOp` declares an op's inputs and attrs with. */
+export const opDef = { attr, input };

@@ -6,11 +6,27 @@ import { isInteger } from '../tensor/dtype.ts';
 import { sizeOf } from '../tensor/shape.ts';
 import type { EagerTensor } from '../tensor/tensor.ts';
 import type { Layout } from './layout.ts';
+import type { ControlBody, ControlStep } from './plan.ts';
 
 /** The result of an instruction. Every value is dense and row-major, whether or not it ever reaches memory. */
 export interface Value extends ValueType {
   readonly size: number;
   readonly source: Instruction;
+}
+
+/** The compiled bodies of a loop or a branch. It is a class so that passes compare it by identity. */
+export class Bodies {
+  /** It holds a `check`, so it runs even if its results are unused. */
+  readonly checks: boolean;
+  readonly fallible: boolean;
+
+  constructor(
+    readonly kind: ControlStep['kind'],
+    readonly bodies: readonly ControlBody[],
+    traits: Pick<Bodies, 'checks' | 'fallible'>,
+  ) {
+    ({ checks: this.checks, fallible: this.fallible } = traits);
+  }
 }
 
 export interface InstructionAttrs extends KernelAttrs {
@@ -23,6 +39,7 @@ export interface InstructionAttrs extends KernelAttrs {
   bitcast: object;
   /** The same elements in memory of their own. */
   copy: object;
+  control: Bodies;
   apply: { readonly fn: ScalarFunction };
   /** Along the middle axis of `[outer, extent, inner]`, with an extent of at least 2. */
   reduce: { readonly combine: Reduction; readonly extent: number; readonly inner: number };
@@ -75,6 +92,11 @@ export function isKernel(instruction: Instruction): instruction is Instruction<K
   return instruction.op in KERNEL_TRAITS;
 }
 
+/** Whether it must run even if nothing uses its results. */
+export function isChecking({ op, attrs }: Instruction): boolean {
+  return op === 'check' || (op === 'control' && attrs.checks);
+}
+
 /** Whether it is in memory before the program starts. */
 export function isGiven({ source }: Value): boolean {
   return source.op === 'parameter' || source.op === 'constant';
@@ -85,6 +107,7 @@ const FALLIBLE_ON_INTEGERS: readonly ScalarFunction[] = ['divide', 'floorDivide'
 export function isFallible(instruction: Instruction): boolean {
   if (isKernel(instruction)) return KERNEL_TRAITS[instruction.op].fallible ?? false;
   const { op, attrs, outputs } = instruction;
+  if (op === 'control') return attrs.fallible;
   return op === 'apply' && isInteger(outputs[0].dtype) && FALLIBLE_ON_INTEGERS.includes(attrs.fn);
 }
 

@@ -5,7 +5,7 @@ import type { Program, Value } from './ir.ts';
 import type { LoopInstruction, Place, Plan, Step } from './plan.ts';
 
 function formatAttrs(attrs: object): string {
-  const entries = Object.entries(attrs).filter(([name]) => name !== 'tensor');
+  const entries = Object.entries(attrs).filter(([name]) => name !== 'tensor' && name !== 'bodies');
   return entries.map(([name, value]) => ` ${name}=${JSON.stringify(value)}`).join('');
 }
 
@@ -48,6 +48,11 @@ function formatLoopInstruction(instruction: LoopInstruction): string {
 function formatStep(step: Step): string {
   const flow = `(${formatPlaces(step.inputs)}) -> (${formatPlaces(step.outputs)})  // ${step.label}`;
   if (step.kind === 'kernel') return `${step.kernel} ${step.inputs.map(formatType).join(' ')} ${flow}`;
+  if (step.kind !== 'loop') {
+    return [`${step.kind} ${flow}`, ...step.bodies.map(({ plan }) => formatPlan(plan).replace(/^/gm, '    '))].join(
+      '\n',
+    );
+  }
   const { batch, rows, columns, instructions } = step.loop;
   const body = instructions.map((each, index) => `\n  r${index}: ${each.dtype} = ${formatLoopInstruction(each)}`);
   return `loop ${[batch, rows, columns].map(formatShape).join('x')} ${flow}${body.join('')}`;

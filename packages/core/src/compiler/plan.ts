@@ -33,7 +33,26 @@ export interface Access {
   readonly strides: readonly number[];
 }
 
-export type Step = LoopStep | KernelStep;
+export type Step = LoopStep | KernelStep | ControlStep;
+
+/**
+ * Runs nested plans. A `branch` runs the body that its first input, an int32, picks, or else the last; that body writes
+ * every output. A `while` starts each output as the input of the same index, which may be the same place, and then runs
+ * its one body, which updates the outputs, for as long as the first of them, a bool, is true.
+ */
+export interface ControlStep {
+  readonly kind: 'branch' | 'while';
+  readonly label: string;
+  readonly bodies: readonly ControlBody[];
+  readonly inputs: readonly Place[];
+  readonly outputs: readonly Place[];
+}
+
+/** A plan with no outputs. Each of its inputs is one of its step's places. */
+export interface ControlBody {
+  readonly plan: Plan;
+  readonly operands: readonly { readonly side: 'inputs' | 'outputs'; readonly index: number }[];
+}
 
 export interface KernelOperand extends Place, Access {
   readonly dtype: PlainDType;

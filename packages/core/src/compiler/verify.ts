@@ -28,6 +28,7 @@ function expectedTypes(instruction: Instruction): readonly ValueType[] {
       return outputs;
     case 'parameter':
     case 'iota':
+    case 'control':
       return outputs;
   }
 }

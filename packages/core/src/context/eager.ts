@@ -1,13 +1,14 @@
 import type { Backend } from '../device/backend.ts';
 import { currentBackend } from '../device/devices.ts';
 import { TensorloomError, attributeTo } from '../errors.ts';
-import { GraphTensor } from '../graph/graph.ts';
+import { GraphTensor } from '../graph/node.ts';
 import { NO_ATTRS, fingerprint, type Attrs } from '../registry/attrs.ts';
 import type { Op } from '../registry/op.ts';
 import { freeingTemporaries, type EagerTensor, type Tensor } from '../tensor/tensor.ts';
+import { CallLowering } from './call-lowering.ts';
 import { eagerly, withContext, type Context } from './context.ts';
 import { runElementwise } from './elementwise.ts';
-import { Lowering, NeedsData, checkOutputs } from './lowering.ts';
+import { NeedsData, checkOutputs } from './lowering.ts';
 import { runOnObjects } from './object-primitives.ts';
 import { PlanCache, type Specialization } from './plan-cache.ts';
 
@@ -19,7 +20,7 @@ export function escapedTensorError(tensor: Tensor): TensorloomError {
   return new TensorloomError('FailedPrecondition', reason);
 }
 
-function holdsObjects({ dtype }: Tensor): boolean {
+export function holdsObjects({ dtype }: Tensor): boolean {
   return dtype === 'string' || dtype === 'variant';
 }
 
@@ -73,7 +74,7 @@ class EagerContext implements Context {
 }
 
 function specialize(op: Op, inputs: readonly EagerTensor[], attrs: Attrs, backend: Backend): Specialization {
-  const lowering = new Lowering(inputs);
+  const lowering = new CallLowering(inputs);
   const { specializedOn } = lowering;
   try {
     const outputs = withContext(lowering, () => lowering.execute(op, lowering.parameters, attrs));

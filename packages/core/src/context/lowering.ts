@@ -1,14 +1,13 @@
 import { ProgramBuilder } from '../compiler/builder.ts';
-import { programOf, type Value } from '../compiler/ir.ts';
-import type { Backend } from '../device/backend.ts';
+import { programOf, type Bodies, type Update, type Value } from '../compiler/ir.ts';
 import { TensorloomError, attributeTo } from '../errors.ts';
 import type { PrimitiveName } from '../primitives/primitives.ts';
 import type { ValueType } from '../primitives/type-rule.ts';
 import { assignVariableOp, readVariableOp } from '../primitives/variable-ops.ts';
 import type { Attrs } from '../registry/attrs.ts';
 import type { Op } from '../registry/op.ts';
-import { isInteger, isPlain } from '../tensor/dtype.ts';
-import { compatibleShapes, isFullyKnown } from '../tensor/shape.ts';
+import { isPlain } from '../tensor/dtype.ts';
+import { compatibleShapes } from '../tensor/shape.ts';
 import {
   SymbolicTensor,
   formatType,
@@ -18,15 +17,11 @@ import {
   type TensorType,
 } from '../tensor/tensor.ts';
 import { VariableCell } from '../tensor/variable-cell.ts';
-import { CompiledProgram, evaluateOnHost, type Binding } from './compiled-program.ts';
+import { evaluateOnHost, type Binding } from './compiled-program.ts';
 import { eagerly, withContext, type Context } from './context.ts';
 
 /** An op cannot join a plan: it runs in JavaScript, or a shape depends on data. The caller runs it step by step. */
 export class NeedsData extends Error {}
-
-/** The most integers in an argument that a plan is specialised on, when a shape is computed from it or is it. */
-const MAX_SPECIALIZED_SOURCE = 16;
-const MAX_SPECIALIZED_VALUE = 1024;
 
 class LoweredTensor extends SymbolicTensor {
   constructor(
@@ -56,30 +51,20 @@ interface VariableState {
 }
 
 /** The context that expands composites into primitives for one set of concrete shapes, and builds a program of them. */
-export class Lowering implements Context {
-  /** Stand-ins for the arguments. One that no plan can hold stands for itself. */
-  readonly parameters: readonly Tensor[];
-  /** The arguments whose values were looked at. The program is right only for those values. */
-  readonly specializedOn = new Set<number>();
-  private readonly builder = new ProgramBuilder();
-  private readonly bindings: Binding[] = [];
+export abstract class Lowering implements Context {
+  readonly builder = new ProgramBuilder();
   private readonly constants = new Map<number, Value>();
   private readonly variables = new Map<VariableCell, VariableState>();
   private readonly resolved = new Map<Value, EagerTensor>();
-  /** Values that depend on a parameter. */
   private readonly varying = new Set<Value>();
   private depth = 0;
-
-  constructor(private readonly args: readonly EagerTensor[]) {
-    this.parameters = args.map((arg, index) =>
-      isPlain(arg.dtype) ? new LoweredTensor(this.bind({ kind: 'argument', index }, arg as ValueType), this) : arg,
-    );
-  }
 
   execute(op: Op, inputs: readonly Tensor[], attrs: Attrs): Tensor[] {
     if (this.depth++ === 0) this.builder.label = op.name;
     try {
-      return this.lower(op, inputs, attrs).map((value) => new LoweredTensor(value, this));
+      return this.lower(op, inputs, attrs).map((output) =>
+        output.dtype === 'resource' ? output : this.wrap(this.valueOf(output)),
+      );
     } catch (error) {
       throw attributeTo(op.name, error);
     } finally {
@@ -87,70 +72,11 @@ export class Lowering implements Context {
     }
   }
 
-  compile(results: readonly Tensor[], backend: Backend): CompiledProgram {
-    const values = results.map((result) => this.valueOf(result));
-    const updates = [...this.variables.values()]
-      .filter(({ initial, current }) => current !== initial && initial.size > 0)
-      .map(({ initial, current }) => ({ variable: initial, value: current }));
-    const program = { instructions: this.builder.instructions, results: values, updates };
-    return new CompiledProgram(program, this.bindings, backend, evaluateOnHost);
+  wrap(value: Value): Tensor {
+    return new LoweredTensor(value, this);
   }
 
-  varies(value: Value): boolean {
-    return this.varying.has(value);
-  }
-
-  /** Computes a value now, which works if it depends only on constants and on small integer arguments. */
-  resolve(value: Value): EagerTensor {
-    if (value.source.op === 'constant') return value.source.attrs.tensor;
-    const known = this.resolved.get(value);
-    if (known !== undefined) return known;
-    const program = programOf([value]);
-    const sources = program.instructions.flatMap(({ op, attrs, outputs: [parameter] }) => {
-      if (op !== 'parameter') return [];
-      const binding = this.bindings[attrs.index];
-      const limit = parameter === value ? MAX_SPECIALIZED_VALUE : MAX_SPECIALIZED_SOURCE;
-      const discrete = isInteger(parameter.dtype) || parameter.dtype === 'bool';
-      if (binding.kind !== 'argument' || !discrete || parameter.size > limit) throw new NeedsData();
-      return [binding.index];
-    });
-    for (const index of sources) this.specializedOn.add(index);
-    const tensor =
-      value.source.op === 'parameter' ? this.args[sources[0]] : evaluateOnHost(program, this.bindings, this.args)[0];
-    this.resolved.set(value, tensor);
-    return tensor;
-  }
-
-  private lower(op: Op, inputs: readonly Tensor[], attrs: Attrs): readonly Value[] {
-    if (op.primitive !== undefined) {
-      const operands = inputs.map((input) => this.valueOf(input));
-      const values = this.builder.primitive(op.primitive as PrimitiveName, operands, attrs as never);
-      if (operands.some((operand) => this.varying.has(operand))) for (const value of values) this.varying.add(value);
-      return values;
-    }
-    const types = op.infer(inputs, attrs);
-    if (op === readVariableOp) return [this.variable(inputs[0]).current];
-    if (op === assignVariableOp) {
-      this.variable(inputs[0]).current = this.valueOf(inputs[1]);
-      return [];
-    }
-    const { expand } = op;
-    const outputs = expand ? withContext(this, () => expand(inputs, attrs)) : this.foldHostOp(op, inputs, attrs);
-    checkOutputs(outputs, types);
-    return outputs.map((output) => this.valueOf(output));
-  }
-
-  /** A host op of constants, such as one that computes with shapes, runs once, now. */
-  private foldHostOp(op: Op, inputs: readonly Tensor[], attrs: Attrs): Tensor[] {
-    const { host } = op;
-    if (op.stateful || host === undefined || inputs.some((input) => this.varying.has(this.valueOf(input)))) {
-      throw new NeedsData();
-    }
-    const values = inputs.map((input) => input.concrete(op.name));
-    return eagerly(() => host(values, attrs));
-  }
-
-  private valueOf(tensor: Tensor): Value {
+  valueOf(tensor: Tensor): Value {
     if (tensor instanceof LoweredTensor) return tensor.value;
     if (!isPlain(tensor.dtype)) throw new NeedsData();
     const value = this.constants.get(tensor.id) ?? this.builder.constant(tensor.concrete(this.builder.label));
@@ -158,26 +84,89 @@ export class Lowering implements Context {
     return value;
   }
 
-  private bind(binding: Binding, { dtype, shape }: ValueType): Value {
-    const value = this.builder.parameter(this.bindings.push(binding) - 1, { dtype, shape });
-    this.varying.add(value);
+  /** Whether a value may differ from one run to the next. */
+  varies(value: Value): boolean {
+    return this.varying.has(value);
+  }
+
+  /** Computes a value now, which works if the parameters that it depends on may be looked at. */
+  resolve(value: Value): EagerTensor {
+    if (value.source.op === 'constant') return value.source.attrs.tensor;
+    if (value.source.op === 'parameter') return this.parameterValue(value.source.attrs.index, true);
+    let tensor = this.resolved.get(value);
+    if (tensor === undefined) {
+      const program = programOf([value]);
+      const bindings: Binding[] = [];
+      for (const { op, attrs } of program.instructions) {
+        if (op === 'parameter')
+          bindings[attrs.index] = { kind: 'constant', tensor: this.parameterValue(attrs.index, false) };
+      }
+      [tensor] = evaluateOnHost(program, bindings);
+      this.resolved.set(value, tensor);
+    }
+    return tensor;
+  }
+
+  variable(cell: VariableCell): VariableState {
+    let state = this.variables.get(cell);
+    if (state === undefined) {
+      const initial = this.initialValueOf(cell);
+      this.variables.set(cell, (state = { initial, current: initial }));
+    }
+    return state;
+  }
+
+  changedVariables(): Map<VariableCell, Update> {
+    const changed = [...this.variables].filter(([, { initial, current }]) => current !== initial && initial.size > 0);
+    return new Map(changed.map(([cell, { initial, current }]) => [cell, { variable: initial, value: current }]));
+  }
+
+  control(bodies: Bodies, inputs: readonly Value[], types: readonly ValueType[]): readonly Value[] {
+    return this.derivedFrom(inputs, this.builder.control(bodies, inputs, types));
+  }
+
+  protected parameter(index: number, { dtype, shape }: ValueType, varying: boolean): Value {
+    const value = this.builder.parameter(index, { dtype, shape });
+    if (varying) this.varying.add(value);
     return value;
   }
 
-  private variable(handle: Tensor): VariableState {
-    const cell = VariableCell.of(handle);
-    let state = this.variables.get(cell);
-    if (state === undefined) {
-      if (!cell.hasValue || !isPlain(cell.content.dtype) || !isFullyKnown(cell.content.shape)) throw new NeedsData();
-      const index = this.args.findIndex((arg) => VariableCell.behind(arg) === cell);
-      const initial = this.bind(
-        index < 0 ? { kind: 'variable', cell } : { kind: 'handle', index },
-        cell.content as ValueType,
-      );
-      state = { initial, current: initial };
-      this.variables.set(cell, state);
+  protected abstract initialValueOf(cell: VariableCell): Value;
+
+  /** Throws `NeedsData` if it may not be looked at. `direct` says that it is itself what is asked for. */
+  protected abstract parameterValue(index: number, direct: boolean): EagerTensor;
+
+  private derivedFrom(inputs: readonly Value[], values: readonly Value[]): readonly Value[] {
+    if (inputs.some((input) => this.varying.has(input))) for (const value of values) this.varying.add(value);
+    return values;
+  }
+
+  private lower(op: Op, inputs: readonly Tensor[], attrs: Attrs): readonly Tensor[] {
+    if (op.primitive !== undefined) {
+      const operands = inputs.map((input) => this.valueOf(input));
+      const values = this.builder.primitive(op.primitive as PrimitiveName, operands, attrs as never);
+      return this.derivedFrom(operands, values).map((value) => this.wrap(value));
     }
-    return state;
+    const types = op.infer(inputs, attrs);
+    if (op === readVariableOp) return [this.wrap(this.variable(VariableCell.of(inputs[0])).current)];
+    if (op === assignVariableOp) {
+      this.variable(VariableCell.of(inputs[0])).current = this.valueOf(inputs[1]);
+      return [];
+    }
+    const { expand } = op;
+    const outputs = expand ? withContext(this, () => expand(inputs, attrs)) : this.foldHostOp(op, inputs, attrs);
+    checkOutputs(outputs, types);
+    return outputs;
+  }
+
+  /** A host op of constants, such as one that computes with shapes, runs once, now. */
+  private foldHostOp(op: Op, inputs: readonly Tensor[], attrs: Attrs): Tensor[] {
+    const { host } = op;
+    if (op.stateful || host === undefined || inputs.some((input) => this.varies(this.valueOf(input)))) {
+      throw new NeedsData();
+    }
+    const values = inputs.map((input) => input.concrete(op.name));
+    return eagerly(() => host(values, attrs));
   }
 }
 

@@ -1,4 +1,5 @@
 import { formatPlan } from '../compiler/listing.ts';
+import type { Plan } from '../compiler/plan.ts';
 import { executingEagerly } from '../context/context.ts';
 import { withOperands } from '../context/execute.ts';
 import { LruCache } from '../context/lru-cache.ts';
@@ -7,10 +8,11 @@ import { fingerprint } from '../registry/attrs.ts';
 import { constant } from '../tensor/constant.ts';
 import { describeValue, isTypedArray } from '../tensor/elements.ts';
 import { checkOptions } from '../tensor/options.ts';
-import { mapLeaves, mapTensors, tensorsIn } from '../tensor/structure.ts';
+import { mapLeaves, mapTensors, replaceTensors, tensorsIn } from '../tensor/structure.ts';
 import { Tensor, type EagerTensor, type TensorType } from '../tensor/tensor.ts';
 import { GraphFunction } from './graph-function.ts';
 import { conform, type SpecStructure } from './input-signature.ts';
+import { graphToDot, plansToDot } from './picture.ts';
 import { variablesCreated } from './variable.ts';
 
 export interface FunctionOptions {
@@ -27,6 +29,10 @@ export interface TracedFunction<Args extends unknown[], Result> {
   async(...args: Args): Promise<Result>;
   /** Runs the function, and gives a listing of the plans that it ran. */
   explain(...args: Args): string;
+  /** Runs the function, and gives a picture of the plans that it ran, in Graphviz's DOT language. */
+  planToDot(...args: Args): string;
+  /** A picture of the graph that these arguments would use, in Graphviz's DOT language. */
+  toDot(...args: Args): string;
   /** The trace that these arguments would use. */
   trace(...args: Args): Trace;
   /** How many times the body has been traced. */
@@ -62,7 +68,11 @@ function describeCall(given: unknown[]): Call {
     }
     return leaf;
   };
-  const args = mapLeaves(given, describeLeaf, (outline) => (key += `(${fingerprint(outline)})`)) as unknown[];
+  const args = mapLeaves(
+    given,
+    describeLeaf,
+    (outline, composite) => (key += `(${fingerprint(outline)}${fingerprint(composite?.outline?.())})`),
+  ) as unknown[];
   return { key, args, tensors, types: tensors.map(({ type }) => type) };
 }
 
@@ -78,19 +88,23 @@ function conformCall(signature: readonly SpecStructure[], given: unknown[]): Cal
 
 function traceOnce(body: (...args: never[]) => unknown, { args, tensors, types }: Call): Trace {
   let outline: unknown;
-  const graphFunction = GraphFunction.trace(types, (parameters) => {
-    let next = 0;
-    const symbolic = mapTensors(args, (tensor) => (tensor === tensors[next] ? parameters[next++] : tensor));
-    const returned = body(...(symbolic as never[]));
-    if (returned instanceof Promise) {
-      throw invalidArgument(
-        'the body must be synchronous, got a promise. Use .async() to run it off-thread.',
-        'function',
-      );
-    }
-    outline = mapTensors(returned, (tensor) => tensor);
-    return tensorsIn(outline);
-  });
+  const graphFunction = GraphFunction.trace(
+    types,
+    (parameters) => {
+      let next = 0;
+      const symbolic = mapTensors(args, (tensor) => (tensor === tensors[next] ? parameters[next++] : tensor));
+      const returned = body(...(symbolic as never[]));
+      if (returned instanceof Promise) {
+        throw invalidArgument(
+          'the body must be synchronous, got a promise. Use .async() to run it off-thread.',
+          'function',
+        );
+      }
+      outline = mapTensors(returned, (tensor) => tensor);
+      return tensorsIn(outline);
+    },
+    { name: body.name || undefined },
+  );
   return { graphFunction, outline };
 }
 
@@ -103,11 +117,6 @@ function traceSettled(body: (...args: never[]) => unknown, call: Call): Trace {
   }
   const reason = 'the body may make variables only on its first call, got new ones each time. Make them outside it.';
   throw new TensorloomError('FailedPrecondition', reason, { op: 'function' });
-}
-
-function fillOutline(outline: unknown, results: readonly Tensor[]): unknown {
-  let next = 0;
-  return mapTensors(outline, () => results[next++]);
 }
 
 /**
@@ -151,23 +160,28 @@ export function tracedFunction<Args extends unknown[], Result>(
     return withOperands(call.tensors, (tensors) => run(traceFor(call), tensors));
   };
 
+  const plansOf = (args: Args): Plan[] => {
+    const plans: Plan[] = [];
+    invoke(args, ({ graphFunction }, tensors) =>
+      graphFunction.run(tensors as EagerTensor[], (plan) => plans.push(plan)),
+    );
+    return plans;
+  };
+
   const traced = (...args: Args): Result => {
     if (!executingEagerly()) return body(...(prepare(args).args as Args));
     return invoke(args, ({ graphFunction, outline }, tensors) =>
-      fillOutline(outline, graphFunction.call(tensors)),
+      replaceTensors(outline, graphFunction.call(tensors)),
     ) as Result;
   };
   const members = {
     async: async (...args: Args) =>
       invoke(args, async ({ graphFunction, outline }, tensors) =>
-        fillOutline(outline, await graphFunction.callOffThread(tensors)),
+        replaceTensors(outline, await graphFunction.callOffThread(tensors)),
       ),
-    explain: (...args: Args) =>
-      invoke(args, ({ graphFunction }, tensors) => {
-        const listings: string[] = [];
-        graphFunction.run(tensors as EagerTensor[], (plan) => listings.push(formatPlan(plan)));
-        return listings.join('\n');
-      }),
+    explain: (...args: Args) => plansOf(args).map(formatPlan).join('\n'),
+    planToDot: (...args: Args) => plansToDot(plansOf(args)),
+    toDot: (...args: Args) => graphToDot(traceFor(prepare(args)).graphFunction),
     trace: (...args: Args) => traceFor(prepare(args)),
     get traceCount() {
       return traceCount;

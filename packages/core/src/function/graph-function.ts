@@ -1,11 +1,15 @@
 import type { Plan } from '../compiler/plan.ts';
-import { activeRecorders, executingEagerly, withContext } from '../context/context.ts';
+import { activeContext, activeRecorders, executingEagerly } from '../context/context.ts';
 import { escapedTensorError } from '../context/eager.ts';
-import { execute, withOperands } from '../context/execute.ts';
+import { execute } from '../context/execute.ts';
+import { Lowering } from '../context/lowering.ts';
 import { TracingContext } from '../context/tracing.ts';
-import { TensorloomError } from '../errors.ts';
-import { constOp, type GraphNode, type GraphTensor } from '../graph/graph.ts';
-import { EagerTensor, keepingTemporaries, type Tensor, type TensorType } from '../tensor/tensor.ts';
+import { TensorloomError, invalidArgument } from '../errors.ts';
+import type { GraphNode, GraphTensor } from '../graph/node.ts';
+import { prune, type Boundary, type Pruned } from '../graph/prune.ts';
+import type { Attrs } from '../registry/attrs.ts';
+import { compatibleShapes } from '../tensor/shape.ts';
+import { EagerTensor, formatType, type Tensor, type TensorType } from '../tensor/tensor.ts';
 import { GraphRunner } from './graph-runner.ts';
 
 export type RecordedCall = (fn: GraphFunction, args: readonly EagerTensor[]) => Tensor[];
@@ -24,53 +28,125 @@ function withValues(args: readonly Tensor[]): EagerTensor[] {
   });
 }
 
-/** Part of a graph as a function from a flat list of tensors to another. */
-export class GraphFunction {
-  /** What it runs, in order: all that its results and effects need, but for constants and parameters. */
-  readonly nodes: readonly GraphNode[];
-  /** The eager tensors and variable handles that it uses. */
-  readonly captures: readonly EagerTensor[];
-  private readonly runner: GraphRunner;
+/** What a FunctionDef says of a function, besides its body. */
+export interface FunctionDetails {
+  readonly name?: string;
+  readonly outputNames?: readonly string[];
+  readonly description?: string;
+  readonly attrs?: Attrs;
+  /** Takes the arguments and then the gradient of each result, and gives the gradient of each argument. */
+  readonly gradient?: GraphFunction;
+}
 
-  /** `effects` run even if no result needs them, after the stateful nodes before them. With none, only data counts. */
+/** Part of a graph as a function from a flat list of tensors to another. */
+export class GraphFunction implements Boundary {
+  readonly parameters: readonly GraphTensor[];
+  readonly results: readonly GraphTensor[];
+  readonly effects: readonly GraphNode[];
+  private readonly pruned: Pruned;
+  /** With every loop and branch whole, as a gradient may need them. */
+  private readonly unnarrowed: Pruned;
+  private compiled: GraphRunner | undefined;
+
   constructor(
-    readonly parameters: readonly GraphTensor[],
-    readonly results: readonly GraphTensor[],
-    readonly effects: readonly GraphNode[],
+    boundary: Boundary,
+    readonly details: FunctionDetails = {},
   ) {
-    const roots = [...results.map(({ node }) => node), ...effects];
-    const needed = roots[0]?.graph.ancestorsOf(roots, { followControl: effects.length > 0 }) ?? [];
-    const given = new Set(parameters.map(({ node }) => node));
-    this.nodes = needed.filter((node) => node.op !== constOp && !given.has(node));
-    this.captures = needed.flatMap(({ outputs }) => outputs[0]?.constant ?? []);
-    this.runner = new GraphRunner(this.nodes, parameters, results);
+    ({ parameters: this.parameters, results: this.results, effects: this.effects } = boundary);
+    this.unnarrowed = prune(boundary);
+    this.pruned = this.unnarrowed.nodes.some(({ op }) => op.narrow)
+      ? prune(boundary, { narrow: true })
+      : this.unnarrowed;
   }
 
   /** Traces `body`, which is given a placeholder of each type. */
   static trace(
     types: readonly TensorType[],
     body: (parameters: readonly GraphTensor[]) => readonly Tensor[],
+    details?: FunctionDetails,
   ): GraphFunction {
-    const tracing = new TracingContext();
+    const tracing = new TracingContext('function');
     const parameters = types.map((type) => tracing.graph.addPlaceholder(type));
-    const traceBody = (): GraphTensor[] =>
-      withOperands(body(parameters), (results) => results.map((result) => tracing.capture(result)));
-    const results = keepingTemporaries(() => withContext(tracing, traceBody));
-    return new GraphFunction(parameters, results, tracing.graph.effects);
+    const results = tracing.trace(() => body(parameters));
+    return new GraphFunction({ parameters, results, effects: tracing.effects }, details);
+  }
+
+  get name(): string {
+    return this.details.name ?? 'function';
+  }
+
+  /** What it runs, in order: all that its results and effects need, but for constants and parameters. */
+  get nodes(): readonly GraphNode[] {
+    return this.pruned.nodes;
+  }
+
+  /** As `nodes`, but with the values that loops and branches keep for a gradient. */
+  get allNodes(): readonly GraphNode[] {
+    return this.unnarrowed.nodes;
+  }
+
+  /** The eager tensors and variable handles that it uses. */
+  get captures(): readonly EagerTensor[] {
+    return this.unnarrowed.constants;
+  }
+
+  get stateful(): boolean {
+    return this.nodes.some(({ op }) => op.stateful);
+  }
+
+  /** For each parameter that has any, by its index: the annotations of its node, and its shape as `_output_shapes`. */
+  get argumentAttrs(): ReadonlyMap<number, Attrs> {
+    const attrsOf = ({ node, dtype, staticShape }: GraphTensor): Attrs =>
+      dtype === 'resource' || staticShape === null
+        ? node.annotations
+        : { _output_shapes: [staticShape], ...node.annotations };
+    return new Map([...this.parameters.map(attrsOf).entries()].filter(([, attrs]) => Object.keys(attrs).length > 0));
+  }
+
+  /** One of the function's own attrs. */
+  attr(name: string): unknown {
+    if (this.details.attrs !== undefined && Object.hasOwn(this.details.attrs, name)) return this.details.attrs[name];
+    throw invalidArgument(`the function must have the attr, got '${name}'.`, this.name);
+  }
+
+  /** Whether its nodes or results read a tensor of its graph. */
+  uses(tensor: GraphTensor): boolean {
+    return this.pruned.used.has(tensor);
+  }
+
+  /** The function of only some parameters and results, given by index. */
+  select(parameters: readonly number[], results: readonly number[]): GraphFunction {
+    const boundary = {
+      parameters: parameters.map((index) => this.parameters[index]),
+      results: results.map((index) => this.results[index]),
+      effects: this.effects,
+    };
+    return new GraphFunction(boundary, { name: this.details.name });
+  }
+
+  /** Refuses arguments that its parameters cannot be. */
+  checkArguments(args: readonly Tensor[]): void {
+    const fits = ({ dtype, staticShape }: Tensor, index: number): boolean =>
+      dtype === this.parameters[index].dtype && compatibleShapes(staticShape, this.parameters[index].staticShape);
+    if (args.length === this.parameters.length && args.every(fits)) return;
+    const [wanted, got] = [this.parameters, args].map((list) => list.map(({ type }) => formatType(type)).join(', '));
+    throw invalidArgument(`the arguments of '${this.name}' must be (${wanted}), got (${got}).`, this.name);
   }
 
   /** Runs as compiled plans when eager, and becomes part of the enclosing trace or plan otherwise. */
   call(args: readonly Tensor[]): Tensor[] {
+    this.checkArguments(args);
     if (!executingEagerly()) return this.inline(args);
     return this.isRecorded(args) ? recordedCall(this, withValues(args)) : this.run(withValues(args));
   }
 
-  /** Runs unseen by any recorder. */
+  /** @internal Runs unseen by any recorder. */
   run(args: readonly EagerTensor[], onPlan?: (plan: Plan) => void): EagerTensor[] {
     return this.runner.run(args, onPlan);
   }
 
   async callOffThread(args: readonly Tensor[]): Promise<EagerTensor[]> {
+    this.checkArguments(args);
     if (!executingEagerly() || this.isRecorded(args)) {
       const reason =
         'an off-thread run cannot be traced or recorded, got one inside a trace or a tape. Call it directly.';
@@ -79,17 +155,24 @@ export class GraphFunction {
     return this.runner.runOffThread(withValues(args));
   }
 
-  /** Executes its nodes one by one in the active context. `step` may stand in for `execute`. */
+  /** @internal Executes its nodes one by one in the active context. `step` may stand in for `execute`. */
   inline(
     args: readonly Tensor[],
     step = (node: GraphNode, inputs: Tensor[]) => execute(node.op, inputs, node.attrs),
   ): Tensor[] {
-    const values = new Map(this.parameters.map((parameter, index) => [parameter, args[index]]));
-    const valueOf = (tensor: GraphTensor): Tensor => tensor.constant ?? (values.get(tensor) as Tensor);
-    for (const node of this.nodes) {
+    const given = new Map(this.parameters.map((parameter, index) => [parameter, args[index]]));
+    const values = new Map<GraphTensor, Tensor>();
+    const valueOf = (tensor: GraphTensor): Tensor =>
+      given.get(tensor) ?? tensor.constant ?? (values.get(tensor) as Tensor);
+    const isFinal = activeContext() instanceof Lowering && activeRecorders().length === 0;
+    for (const node of isFinal ? this.nodes : this.allNodes) {
       step(node, node.inputs.map(valueOf)).forEach((output, index) => values.set(node.outputs[index], output));
     }
     return this.results.map((result) => valueOf(result).retain());
+  }
+
+  private get runner(): GraphRunner {
+    return (this.compiled ??= new GraphRunner(this.nodes, this.parameters, this.results));
   }
 
   private isRecorded(args: readonly Tensor[]): boolean {

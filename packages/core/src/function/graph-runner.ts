@@ -1,14 +1,14 @@
 import { withContext } from '../context/context.ts';
-import { eagerContext } from '../context/eager.ts';
-import { Lowering, NeedsData } from '../context/lowering.ts';
+import { eagerContext, holdsObjects } from '../context/eager.ts';
+import { CallLowering } from '../context/call-lowering.ts';
+import { NeedsData } from '../context/lowering.ts';
 import { PlanCache, type Specialization } from '../context/plan-cache.ts';
 import type { Plan } from '../compiler/plan.ts';
 import type { Backend } from '../device/backend.ts';
 import { currentBackend, withBackend } from '../device/devices.ts';
 import { appendCallSite, captureCallSite } from '../errors.ts';
-import type { GraphNode, GraphTensor } from '../graph/graph.ts';
+import type { GraphNode, GraphTensor } from '../graph/node.ts';
 import { identityOf } from '../registry/attrs.ts';
-import { isPlain } from '../tensor/dtype.ts';
 import type { EagerTensor, Tensor } from '../tensor/tensor.ts';
 
 const MAX_CACHED_PLANS = 128;
@@ -26,10 +26,7 @@ interface Stretch {
 }
 
 function staysOnHost({ inputs, outputs }: GraphNode): boolean {
-  return (
-    outputs.some(({ dtype }) => !isPlain(dtype)) ||
-    inputs.some(({ dtype }) => dtype === 'string' || dtype === 'variant')
-  );
+  return [...inputs, ...outputs].some(holdsObjects);
 }
 
 function atNode<Result>(node: GraphNode, body: () => Result): Result {
@@ -50,6 +47,8 @@ export class GraphRunner {
   /** The position of the last node that uses each tensor. */
   private readonly lastUses = new Map<GraphTensor, number>();
   private readonly lastStateful: number;
+  /** A parameter may be any tensor of a graph. What is passed for it wins over what its node computes. */
+  private readonly given: ReadonlySet<GraphTensor>;
 
   /** `nodes` holds no constant and no parameter. */
   constructor(
@@ -59,6 +58,7 @@ export class GraphRunner {
   ) {
     nodes.forEach(({ inputs }, position) => inputs.forEach((input) => this.lastUses.set(input, position)));
     for (const result of results) this.lastUses.set(result, Infinity);
+    this.given = new Set(parameters);
     this.lastStateful = nodes.findLastIndex(({ op }) => op.stateful);
   }
 
@@ -91,9 +91,11 @@ export class GraphRunner {
   ): Generator<Promise<unknown>, EagerTensor[]> {
     const backend = currentBackend();
     const live = new Map(this.parameters.map((parameter, index) => [parameter, args[index].retain()]));
-    const valueOf = (tensor: GraphTensor): EagerTensor => tensor.constant ?? (live.get(tensor) as EagerTensor);
+    const valueOf = (tensor: GraphTensor): EagerTensor => live.get(tensor) ?? (tensor.constant as EagerTensor);
     const keep = (tensors: readonly GraphTensor[], values: readonly EagerTensor[]): void =>
-      tensors.forEach((tensor, index) => live.set(tensor, values[index]));
+      tensors.forEach((tensor, index) =>
+        this.given.has(tensor) ? values[index].dispose() : live.set(tensor, values[index]),
+      );
     const started: Promise<void>[] = [];
     try {
       for (let position = 0; position < this.nodes.length; position++) {
@@ -141,9 +143,11 @@ export class GraphRunner {
     if (stretch === undefined) {
       let end = start;
       while (end < this.nodes.length && !staysOnHost(this.nodes[end])) end++;
-      const inside = new Set(this.nodes.slice(start, end));
-      const used = new Set([...inside].flatMap(({ inputs }) => inputs));
-      stretch = { end, inputs: [...used].filter((input) => !inside.has(input.node) && input.constant === undefined) };
+      const inside = this.nodes.slice(start, end);
+      const produced = new Set(inside.flatMap(({ outputs }) => outputs));
+      const isOutside = (input: GraphTensor): boolean =>
+        this.given.has(input) || (!produced.has(input) && input.constant === undefined);
+      stretch = { end, inputs: [...new Set(inside.flatMap(({ inputs }) => inputs))].filter(isOutside) };
       this.stretches.set(start, stretch);
     }
     return stretch;
@@ -159,15 +163,15 @@ export class GraphRunner {
 
   private lower(start: number, end: number, inputs: readonly EagerTensor[], backend: Backend): Segment {
     if (start === end) return { program: undefined, specializedOn: new Set(), end, outputs: [] };
-    const lowering = new Lowering(inputs);
+    const lowering = new CallLowering(inputs);
     const lowered = new Map(this.stretchAt(start).inputs.map((input, index) => [input, lowering.parameters[index]]));
-    const valueOf = (tensor: GraphTensor): Tensor => tensor.constant ?? (lowered.get(tensor) as Tensor);
+    const valueOf = (tensor: GraphTensor): Tensor => lowered.get(tensor) ?? (tensor.constant as Tensor);
     for (let position = start; position < end; position++) {
       const node = this.nodes[position];
       const lowerNode = (): Tensor[] => lowering.execute(node.op, node.inputs.map(valueOf), node.attrs);
       try {
         const values = atNode(node, () => withContext(lowering, lowerNode));
-        node.outputs.forEach((output, index) => lowered.set(output, values[index]));
+        node.outputs.forEach((output, index) => this.given.has(output) || lowered.set(output, values[index]));
       } catch (error) {
         // The node may have been lowered in part, so start again without it.
         if (error instanceof NeedsData) return this.lower(start, position, inputs, backend);
@@ -175,7 +179,16 @@ export class GraphRunner {
       }
     }
     const produced = this.nodes.slice(start, end).flatMap((node) => node.outputs);
-    const outputs = produced.filter((output) => this.isUsedFrom(end, output));
+    const outputs = produced.filter((output) => this.isUsedFrom(end, output) && !this.given.has(output));
+    // A plan can pass a handle through a loop, but cannot return one.
+    const handle = outputs.find(({ dtype }) => dtype === 'resource');
+    if (handle !== undefined)
+      return this.lower(
+        start,
+        this.nodes.findIndex((node) => node.outputs.includes(handle)),
+        inputs,
+        backend,
+      );
     return {
       program: lowering.compile(outputs.map(valueOf), backend),
       specializedOn: lowering.specializedOn,

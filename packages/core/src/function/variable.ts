@@ -1,7 +1,9 @@
 import { eagerly, executingEagerly } from '../context/context.ts';
 import { callableOf, defineOp, execute, primitive, type OpFunction } from '../context/execute.ts';
 import { attributeTo, invalidArgument } from '../errors.ts';
-import { GraphTensor, placeholderOp } from '../graph/graph.ts';
+import { placeholderOp } from '../graph/basic-ops.ts';
+import { GraphTensor } from '../graph/node.ts';
+import { prune } from '../graph/prune.ts';
 import { assignVariableOp, readVariableOp } from '../primitives/variable-ops.ts';
 import { input, type InputDef } from '../registry/inputs.ts';
 import { toTensor, type TensorLike } from '../tensor/constant.ts';
@@ -10,7 +12,7 @@ import { checkOptions } from '../tensor/options.ts';
 import { UNKNOWN_DIM, checkShape, type PartialShape } from '../tensor/shape.ts';
 import { Tensor, formatType, type EagerTensor, type TensorType } from '../tensor/tensor.ts';
 import { VariableCell, checkAssignable } from '../tensor/variable-cell.ts';
-import { GraphFunction } from './graph-function.ts';
+import { GraphRunner } from './graph-runner.ts';
 
 export const ReadVariableOp = callableOf(readVariableOp);
 export const AssignVariableOp = callableOf(assignVariableOp);
@@ -57,13 +59,13 @@ export function variablesCreated(): number {
 /** A traced initial value is computed now, from the nodes that it needs. */
 function valueNow(tensor: Tensor): EagerTensor {
   if (!(tensor instanceof GraphTensor)) return eagerly(() => tensor.concrete('Variable').retain());
-  const fn = new GraphFunction([], [tensor], []);
-  if (fn.nodes.some(({ op }) => op === placeholderOp)) {
+  const { nodes } = prune({ parameters: [], results: [tensor], effects: [] }, { dataOnly: true });
+  if (nodes.some(({ op }) => op === placeholderOp)) {
     throw invalidArgument(
       "the initial value must not depend on a traced function's arguments. Make the variable outside.",
     );
   }
-  return fn.run([])[0];
+  return new GraphRunner(nodes, [], [tensor]).run([])[0];
 }
 
 function makeCell(initial: TensorLike | (() => TensorLike), options: VariableOptions): VariableCell {

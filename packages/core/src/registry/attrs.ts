@@ -1,6 +1,6 @@
 import { invalidArgument } from '../errors.ts';
 import { ANY_DTYPE, type DType } from '../tensor/dtype.ts';
-import { decodeText, describeValue } from '../tensor/elements.ts';
+import { decodeText, describeValue, encodeString } from '../tensor/elements.ts';
 import { UNKNOWN_DIM, checkShape, type PartialShape } from '../tensor/shape.ts';
 import { isRecord } from '../tensor/structure.ts';
 import { EagerTensor, Tensor } from '../tensor/tensor.ts';
@@ -73,6 +73,21 @@ export const attr = {
       if (value instanceof Uint8Array) return decodeText(value);
       return typeof value === 'string' ? value : refuse(name, 'a string', value);
     }),
+  /** An int with all 64 bits. */
+  bigint: (): AttrBuilder<bigint> =>
+    new AttrBuilder('int', false, (value, name) => {
+      const exact = typeof value === 'bigint' || Number.isSafeInteger(value) ? BigInt(value as number) : undefined;
+      return exact !== undefined && BigInt.asIntN(64, exact) === exact
+        ? exact
+        : refuse(name, 'a 64-bit integer', value);
+    }),
+  /** A string that need not be text. */
+  bytes: (): AttrBuilder<Uint8Array> =>
+    new AttrBuilder('string', false, (value, name) =>
+      typeof value === 'string' || value instanceof Uint8Array
+        ? encodeString(value)
+        : refuse(name, 'a string or bytes', value),
+    ),
   oneOf: <const Choice extends string>(...choices: Choice[]): AttrBuilder<Choice> => choice('string', choices),
   type: <Allowed extends DType = DType>(allowed?: readonly Allowed[]): AttrBuilder<Allowed> =>
     choice('type', allowed ?? (ANY_DTYPE as readonly DType[] as readonly Allowed[])),
@@ -107,6 +122,7 @@ export function fingerprint(value: unknown): string {
   if (typeof value === 'bigint') return `${value}n`;
   if (value === null || (typeof value !== 'object' && typeof value !== 'function')) return String(value);
   if (value instanceof Tensor) return `#${value.id}`;
+  if (value instanceof Uint8Array) return `<${value.join()}>`;
   let text = '';
   if (Array.isArray(value)) {
     for (const item of value) text += `${fingerprint(item)},`;

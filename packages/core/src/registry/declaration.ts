@@ -1,3 +1,4 @@
+import { invalidArgument } from '../errors.ts';
 import type { TensorLike } from '../tensor/constant.ts';
 import type { EagerTensor, KnownValues, Tensor, TensorType } from '../tensor/tensor.ts';
 import type { AttrDef, Attrs } from './attrs.ts';
@@ -52,6 +53,7 @@ export interface OpDeclaration<Inputs extends InputDefs, Declared extends AttrDe
   readonly outputs?: Outputs;
   readonly stateful?: boolean;
   readonly scalar?: string;
+  readonly narrow?: Op['narrow'];
   readonly scalarUnless?: string;
   infer(args: OpArguments<Inputs, Declared>): Returned<Outputs, TensorType>;
   knownValues?(args: OpArguments<Inputs, Declared>): KnownValues | undefined;
@@ -85,6 +87,12 @@ export function declareOp<
       return (Array.isArray(outputs) ? outputs.flat() : [outputs]) as Item[];
     };
   const { infer, knownValues, expand, host } = declaration;
+  if (typeof infer !== 'function' || (expand ?? host) === undefined) {
+    throw invalidArgument(
+      `an op must have 'infer' and one of 'expand' and 'host', got less for '${name}'.`,
+      'defineOp',
+    );
+  }
   const inferFlat = flattened<TensorType>(infer);
   const op: DeclaredOp<Inputs, Declared, Outputs> = {
     name,
@@ -92,6 +100,7 @@ export function declareOp<
     stateful: declaration.stateful ?? false,
     primitive: undefined,
     scalar: declaration.scalar,
+    narrow: declaration.narrow,
     scalarUnless: declaration.scalarUnless,
     infer(inputs, attrs) {
       signature.impliedTypes(inputs, attrs);

@@ -3,6 +3,13 @@ import type { EagerTensor, KnownValues, Tensor, TensorType } from '../tensor/ten
 import type { Attrs } from './attrs.ts';
 import type { Signature } from './signature.ts';
 
+/** A call with fewer outputs: its attrs, and the indices of the inputs and outputs that it keeps. */
+export interface Narrowed {
+  readonly attrs: Attrs;
+  readonly inputs: readonly number[];
+  readonly outputs: readonly number[];
+}
+
 /**
  * An op as contexts, graphs and tapes see it, with flat lists of inputs and outputs. It is a primitive, a composite
  * (`expand`) or a host op (`host`). A composite may have a `host` shortcut too, for eager calls that move no data.
@@ -19,10 +26,14 @@ export interface Op {
   readonly scalar?: string;
   /** A bool attr under which its values are those of its expansion, and only its gradient is that of `scalar`. */
   readonly scalarUnless?: string;
+  /** Set on the derived gradient of a composite, to that composite. */
+  readonly gradientOf?: Op;
   /** Checks the call and gives the outputs' types. Dimensions and ranks may be unknown. */
   infer(inputs: readonly Tensor[], attrs: Attrs): TensorType[];
   /** What a trace can tell of the first output's elements, for ops that compute shapes. */
   knownValues?(inputs: readonly Tensor[], attrs: Attrs): KnownValues | undefined;
+  /** For an op that runs functions: a cheaper call that gives at least the outputs which are `used`, if there is one. */
+  narrow?(attrs: Attrs, used: readonly boolean[]): Narrowed | undefined;
   /** Computes the outputs with other ops. Every shape is concrete by now, and `infer` has passed. */
   expand?(inputs: readonly Tensor[], attrs: Attrs): Tensor[];
   /** Computes new tensors in JavaScript. `infer` has passed. */
@@ -37,6 +48,10 @@ export function registerOp(op: Op): Op {
   }
   registry.set(op.name, op);
   return op;
+}
+
+export function isOpName(name: string): boolean {
+  return registry.has(name);
 }
 
 export function findOp(name: string): Op {

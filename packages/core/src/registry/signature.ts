@@ -3,7 +3,7 @@ import { toTensor, type TensorLike } from '../tensor/constant.ts';
 import type { DType } from '../tensor/dtype.ts';
 import { describeValue } from '../tensor/elements.ts';
 import { Tensor } from '../tensor/tensor.ts';
-import { NO_ATTRS, type AttrDef, type Attrs } from './attrs.ts';
+import { NO_ATTRS, type AttrDef, type AttrKind, type Attrs } from './attrs.ts';
 import type { InputDef } from './inputs.ts';
 
 /** Inputs and attrs by name, as a caller writes them. */
@@ -71,6 +71,15 @@ export class Signature {
       args[name] = def.list ? items.slice(next, (next += lengthOf(def, attrs))) : items[next++];
     }
     return args;
+  }
+
+  /** What an attr is, whether it is declared or follows from the inputs. */
+  kindOf(name: string): { readonly kind: AttrKind; readonly list: boolean } | undefined {
+    for (const [, { typeAttr, lengthAttr, list }] of this.inputs) {
+      if (name === lengthAttr) return { kind: 'int', list: false };
+      if (name === typeAttr) return { kind: 'type', list: list && lengthAttr === undefined };
+    }
+    return this.attrs.find(([declared]) => declared === name)?.[1];
   }
 
   /** The declaration behind each flat input. */

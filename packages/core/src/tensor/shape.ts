@@ -98,6 +98,12 @@ export function mergeShapes(a: PartialShape, b: PartialShape, what = 'shapes'): 
   return a.map((dim, axis) => (dim === UNKNOWN_DIM ? b[axis] : dim));
 }
 
+/** What holds of a tensor that has one shape or the other. */
+export function commonShape(a: PartialShape, b: PartialShape): PartialShape {
+  if (a === null || b === null || a.length !== b.length) return null;
+  return a.map((dim, axis) => (dim === b[axis] ? dim : UNKNOWN_DIM));
+}
+
 /** NumPy's broadcasting. */
 export function broadcastShapes(a: Shape, b: Shape): Shape;
 export function broadcastShapes(a: PartialShape, b: PartialShape): PartialShape;

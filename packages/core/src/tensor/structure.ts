@@ -3,6 +3,8 @@ import { Tensor } from './tensor.ts';
 /** A value made of tensors, such as a sparse tensor, that functions and tapes take apart and put together again. */
 export interface CompositeTensor {
   components(): unknown;
+  /** What else about it a trace depends on, as plain data. */
+  outline?(): unknown;
   /** A value like this one from a structure like that of `components()`. */
   withComponents(components: never): CompositeTensor;
 }
@@ -25,7 +27,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function mapLeaves(
   structure: unknown,
   replace: (leaf: unknown) => unknown,
-  enter?: (outline: unknown) => void,
+  enter?: (outline: unknown, composite?: CompositeTensor) => void,
 ): unknown {
   const visit = (item: unknown): unknown => {
     if (Array.isArray(item)) {
@@ -33,7 +35,7 @@ export function mapLeaves(
       return item.map(visit);
     }
     if (isComposite(item)) {
-      enter?.(item.constructor);
+      enter?.(item.constructor, item);
       return item.withComponents(visit(item.components()) as never);
     }
     if (item instanceof Map) {
@@ -52,6 +54,18 @@ export function mapLeaves(
 
 export function mapTensors<Structure>(structure: Structure, replace: (tensor: Tensor) => unknown): Structure {
   return mapLeaves(structure, (leaf) => (leaf instanceof Tensor ? replace(leaf) : leaf)) as Structure;
+}
+
+/** The inverse of `leavesOf`. */
+export function replaceLeaves(structure: unknown, leaves: readonly unknown[]): unknown {
+  let next = 0;
+  return mapLeaves(structure, () => leaves[next++]);
+}
+
+/** The inverse of `tensorsIn`. */
+export function replaceTensors<Structure>(structure: Structure, tensors: readonly unknown[]): Structure {
+  let next = 0;
+  return mapTensors(structure, () => tensors[next++]);
 }
 
 export function leavesOf(structure: unknown): unknown[] {

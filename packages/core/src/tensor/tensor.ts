@@ -193,8 +193,8 @@ export class EagerTensor extends Tensor {
   }
 
   override get type(): TensorType {
-    if (this.dtype !== 'resource') return super.type;
-    return { ...super.type, content: (this.storage.objects?.[0] as { content?: TensorType } | undefined)?.content };
+    if (this.dtype !== 'resource' && this.dtype !== 'variant') return super.type;
+    return { ...super.type, content: (this.held?.objects?.[0] as { content?: TensorType } | undefined)?.content };
   }
 
   knownValues(): KnownValues | undefined {

@@ -6,6 +6,7 @@
 
 #include "loop/loop.h"
 #include "runtime/bounds.h"
+#include "runtime/control.h"
 #include "runtime/failure.h"
 #include "runtime/kernel_registry.h"
 
@@ -21,6 +22,8 @@ class Field {
     Require(value_.IsObject(), "an object");
     return {value_.As<Napi::Object>().Get(name), name};
   }
+
+  Napi::Value value() const { return value_; }
 
   bool Bool() const {
     Require(value_.IsBoolean(), "a boolean");
@@ -160,12 +163,26 @@ void ReadLoopStep(const Field& field, Step& step) {
   step.make_kernel = [read = std::move(read)](Threads threads) { return CompileLoop(read, threads); };
 }
 
+void ReadControlStep(const Field& field, Step& step) {
+  step.inputs = field["inputs"].List(ReadPlace);
+  step.outputs = field["outputs"].List(ReadPlace);
+  const auto read_operand = [](const Field& operand) {
+    return Control::Operand{operand["side"].OneOf<bool>({"inputs", "outputs"}), operand["index"].Size()};
+  };
+  const auto read_body = [&](const Field& body) {
+    return Control::Body{ReadPlan(body["plan"].value()), body["operands"].List(read_operand)};
+  };
+  Control read{field["kind"].String() == "while", field["bodies"].List(read_body), step.inputs, step.outputs};
+  step.make_kernel = [read = std::move(read)](Threads threads) { return CompileControl(read, threads); };
+}
+
 Step ReadStep(const Field& field) {
   Step step;
   step.label = field["label"].String();
   try {
-    const bool is_loop = field["kind"].OneOf<bool>({"kernel", "loop"});
-    (is_loop ? ReadLoopStep : ReadKernelStep)(field, step);
+    constexpr void (*kReaders[])(const Field&, Step&) = {ReadKernelStep, ReadLoopStep, ReadControlStep,
+                                                         ReadControlStep};
+    kReaders[field["kind"].OneOf<int>({"kernel", "loop", "branch", "while"})](field, step);
   } catch (const Status&) {
     throw CurrentFailure(step.label);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -56,6 +57,8 @@ struct KernelCall {
   void* const* outputs;
   // Aligned to 64 bytes.
   std::byte* scratch;
+  // For a kernel that may run for ever: set, if it is there, once the run should stop.
+  const std::atomic<bool>* cancelled = nullptr;
 
   template <typename T>
   const T* input(int index) const {

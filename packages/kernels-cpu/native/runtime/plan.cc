@@ -71,7 +71,7 @@ void Executable::Run(std::byte* const* buffers, std::byte* workspace, const std:
     void** outputs = std::transform(step.inputs.begin(), step.inputs.end(), operands.data(), locate);
     std::transform(step.outputs.begin(), step.outputs.end(), outputs, locate);
     try {
-      kernels_[i]->Run({operands.data(), outputs, workspace + scratch_offset_});
+      kernels_[i]->Run({operands.data(), outputs, workspace + scratch_offset_, cancelled});
     } catch (...) {
       throw CurrentFailure(step.label);
     }

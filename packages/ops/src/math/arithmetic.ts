@@ -17,6 +17,7 @@ import {
 import { binaryFunction, defineElementwise, defineScalarOp } from '../base/elementwise.ts';
 import * as prim from '../base/primitives.ts';
 import { shaped } from '../base/shapes.ts';
+import { addLists } from '../control/tensor-list.ts';
 
 export const AddV2 = defineScalarOp('AddV2', 'add', ['x', 'y']);
 
@@ -44,7 +45,7 @@ export function add(x: TensorLike, y: TensorLike): Tensor {
 }
 
 export const AddN = defineOp('AddN', {
-  inputs: { inputs: input.list('T', NUMERIC) },
+  inputs: { inputs: input.list('T', [...NUMERIC, 'variant']) },
   outputs: ['sum'],
   infer({ inputs }) {
     if (inputs.length === 0) throw invalidArgument('there must be something to add, got an empty list.');
@@ -53,7 +54,8 @@ export const AddN = defineOp('AddN', {
       inputs.map(({ staticShape }) => staticShape).reduce((all, each) => mergeShapes(all, each)),
     );
   },
-  expand: ({ inputs }) => inputs.reduce((sum, each) => add(sum, each)),
+  expand: ({ inputs }) =>
+    inputs.reduce((sum, each) => (sum.dtype === 'variant' ? addLists(sum, each) : add(sum, each))),
 });
 
 /** The sum of tensors that have one shape. */

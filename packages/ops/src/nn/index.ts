@@ -10,3 +10,4 @@ export * from './normalization.ts';
 export * from './patches.ts';
 export * from './pooling.ts';
 export * from './softmax.ts';
+export * from './embedding.ts';

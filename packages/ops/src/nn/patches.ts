@@ -17,8 +17,7 @@ import {
   type Tensor,
   type TensorLike,
 } from '@tensorloom/core';
-import * as array from '../array/index.ts';
-import { where } from '../array/index.ts';
+import { reverse, where } from '../array/index.ts';
 import * as prim from '../base/primitives.ts';
 import { shaped, withRank } from '../base/shapes.ts';
 import { placeWindow, positiveInts, spatialEntries, type WindowGeometry } from '../base/windows.ts';
@@ -194,6 +193,6 @@ export function dilation2d(x: TensorLike, filters: TensorLike, options?: Morphol
 /** The least difference of pixel and reflected weight in each window: the dual of `dilation2d`. */
 export function erosion2d(x: TensorLike, filters: TensorLike, options?: MorphologyOptions): Tensor {
   const image = toTensor(x);
-  const filter = array.reverse(toTensor(filters, image.dtype), [0, 1]);
+  const filter = reverse(toTensor(filters, image.dtype), [0, 1]);
   return Dilation2D({ input: image.negative(), filter, ...slidingAttrs('erosion2d', options) }).negative();
 }

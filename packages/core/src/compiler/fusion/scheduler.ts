@@ -10,6 +10,7 @@ import {
   type Value,
 } from '../ir.ts';
 import { denseLayout, isContiguous } from '../layout.ts';
+import { ControlUnit } from './control-unit.ts';
 import { collectExpression, isCheap, isImmediate, ownerOf, unwrap, type Expression } from './expression.ts';
 import { LoopUnit, type Work } from './loop-unit.ts';
 import { KernelUnit, type StoredOperand, type Unit } from './unit.ts';
@@ -55,6 +56,10 @@ class Scheduler {
   private visit(instruction: Instruction): void {
     const { inputs, outputs } = instruction;
     if (isKernel(instruction)) return this.addKernel(instruction);
+    if (instruction.op === 'control') {
+      const owners = inputs.map((input) => this.store(input));
+      return this.addWhole(new ControlUnit(this.end + POSITION_GAP, instruction, owners));
+    }
     if (instruction.op === 'bitcast') return void this.store(inputs[0]);
     if (instruction.op === 'view' && unwrap(outputs[0]) === outputs[0] && !isImmediate(unwrap(inputs[0]))) {
       return this.place(ownerOf(inputs[0]));
@@ -127,9 +132,14 @@ class Scheduler {
       }
       return { value, owner: this.store(value), layout: dense };
     });
-    const unit = this.append(new KernelUnit(this.end + POSITION_GAP, instruction, operands));
+    this.addWhole(new KernelUnit(this.end + POSITION_GAP, instruction, operands));
+  }
+
+  /** Adds a unit that takes on no further work. */
+  private addWhole(unit: Unit): void {
+    this.append(unit);
     for (const owner of unit.reads) this.noteRead(owner, unit);
-    for (const output of instruction.outputs) this.homes.set(output, unit);
+    for (const output of unit.writes) this.homes.set(output, unit);
   }
 
   private addWork(work: Work): LoopUnit {

@@ -23,7 +23,7 @@ export function foldConstants(program: Program, evaluate: Evaluator): Program {
   for (const instruction of program.instructions) {
     const { op, inputs, outputs } = instruction;
     const affordable = FREE.includes(op) || [...inputs, ...outputs].every(({ size }) => size <= MAX_FOLDED_ELEMENTS);
-    const foldable = op !== 'parameter' && op !== 'check' && affordable;
+    const foldable = op !== 'parameter' && op !== 'check' && op !== 'control' && affordable;
     if (foldable && inputs.every(({ source }) => fixed.has(source))) fixed.add(instruction);
     else inputs.forEach(need);
   }
