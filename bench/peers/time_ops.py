@@ -55,7 +55,15 @@ def time_case(expression, inputs, size, seconds):
     }
 
 
+def time_program(setup, seconds):
+    """`setup` is a program that defines `call`."""
+    scope = {"tf": tf, "np": np}
+    exec(setup, scope)
+    return median_microseconds(scope["call"], seconds)
+
+
 for line in sys.stdin:
-    timings = time_case(**json.loads(line))
+    request = json.loads(line)
+    timings = (time_program if "setup" in request else time_case)(**request)
     time.sleep(SETTLE_SECONDS)
     print(json.dumps(timings), flush=True)

@@ -2,13 +2,11 @@
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
-import { execa } from 'execa';
 import * as tf from 'tensorloom';
 import { describeHardware } from '../hardware.ts';
-import { PEER_ENVIRONMENT } from '../run.ts';
 import type { BySize, OpCase } from './case.ts';
+import { withPeer, type Ask } from './peer.ts';
 import { formatReport, formatRow, type Row } from './report.ts';
 import { medianMicroseconds, type Timings } from './timing.ts';
 
@@ -32,45 +30,27 @@ function describeInput(tensor: tf.Tensor, path: string): object {
   return { dtype, shape, path, lengths: strings?.map(({ length }) => length) };
 }
 
-async function benchmark(pattern: RegExp, python: string, seconds: number, folder: string): Promise<Row[]> {
-  const peer = execa(python, [join(import.meta.dirname, '../../peers/time_ops.py')], {
-    env: PEER_ENVIRONMENT,
-    buffer: false,
-    stderr: 'inherit',
-  });
-  const answers = createInterface({ input: peer.stdout })[Symbol.asyncIterator]();
-  const ask = async (request: object): Promise<Timings> => {
-    peer.stdin.write(`${JSON.stringify(request)}\n`);
-    const answer = await Promise.race([answers.next(), peer]);
-    if (!('value' in answer) || answer.done) throw new Error('TensorFlow stopped before it answered.');
-    return JSON.parse(answer.value) as Timings;
-  };
-
+async function benchmark(pattern: RegExp, ask: Ask, seconds: number, folder: string): Promise<Row[]> {
   const rows: Row[] = [];
-  try {
-    for (const { family, opCase } of await loadCases(pattern)) {
-      for (const size of ['small', 'large'] as const) {
-        const by: BySize = (small, large) => (size === 'large' ? large : small);
-        tf.random.setSeed(0);
-        const inputs = opCase.inputs(by);
-        const files = Object.entries(inputs).map(([name, tensor]) => [name, describeInput(tensor, join(folder, name))]);
-        const theirs = await ask({ expression: opCase.peer, inputs: Object.fromEntries(files), size, seconds });
-        const eager = (): unknown => opCase.ours(inputs, by);
-        const traced = tf.function((given: typeof inputs) => opCase.ours(given, by));
-        // Results are freed at once on both sides: by hand here, and by reference counting in Python.
-        const ours = {
-          eager: medianMicroseconds(() => tf.dispose(eager()), seconds),
-          traced: medianMicroseconds(() => tf.dispose(traced(inputs)), seconds),
-        };
-        const row = { family, name: opCase.name, size, ours, theirs };
-        console.error(formatRow(row));
-        rows.push(row);
-        tf.dispose(inputs);
-      }
+  for (const { family, opCase } of await loadCases(pattern)) {
+    for (const size of ['small', 'large'] as const) {
+      const by: BySize = (small, large) => (size === 'large' ? large : small);
+      tf.random.setSeed(0);
+      const inputs = opCase.inputs(by);
+      const files = Object.entries(inputs).map(([name, tensor]) => [name, describeInput(tensor, join(folder, name))]);
+      const theirs = await ask<Timings>({ expression: opCase.peer, inputs: Object.fromEntries(files), size, seconds });
+      const eager = (): unknown => opCase.ours(inputs, by);
+      const traced = tf.function((given: typeof inputs) => opCase.ours(given, by));
+      // Results are freed at once on both sides: by hand here, and by reference counting in Python.
+      const ours = {
+        eager: medianMicroseconds(() => tf.dispose(eager()), seconds),
+        traced: medianMicroseconds(() => tf.dispose(traced(inputs)), seconds),
+      };
+      const row = { family, name: opCase.name, size, ours, theirs };
+      console.error(formatRow(row));
+      rows.push(row);
+      tf.dispose(inputs);
     }
-  } finally {
-    peer.stdin.end();
-    await peer;
   }
   return rows;
 }
@@ -87,7 +67,9 @@ const { values, positionals } = parseArgs({
 const folder = mkdtempSync(join(tmpdir(), 'tensorloom-bench-'));
 try {
   if (values.help || !(Number(values.seconds) > 0)) throw new Error(USAGE);
-  const rows = await benchmark(new RegExp(positionals[0] ?? ''), values.python, Number(values.seconds), folder);
+  const rows = await withPeer(values.python, (ask) =>
+    benchmark(new RegExp(positionals[0] ?? ''), ask, Number(values.seconds), folder),
+  );
   if (rows.length === 0) throw new Error(`no case matches '${positionals[0]}'.`);
   console.log(`${formatReport(rows)}\nHardware: ${describeHardware()}.`);
   if (values.json) writeFileSync(values.json, `${JSON.stringify(rows, null, 2)}\n`);
