@@ -71,6 +71,19 @@ HWY_INLINE void Butterfly(Element<T>* x, const Element<T>* roots) {
     x[1] = differences[0].MinusI(differences[1]);
     x[2] = sums[0] - sums[1];
     x[3] = differences[0].PlusI(differences[1]);
+  } else if constexpr (kRadix == 8) {
+    Element<T> even[] = {x[0], x[2], x[4], x[6]};
+    Element<T> odd[] = {x[1], x[3], x[5], x[7]};
+    Butterfly<4>(even, roots);
+    Butterfly<4>(odd, roots);
+    odd[1] = odd[1].MinusI(odd[1]).Scaled(roots[1].re);
+    odd[3] = odd[3].MinusI(odd[3]).Scaled(roots[1].re);
+    for (int k = 0; k < 2; ++k) {
+      x[k] = even[k] + odd[k];
+      x[k + 4] = even[k] - odd[k];
+      x[k + 2] = even[k + 2].MinusI(odd[k + 2]);
+      x[k + 6] = even[k + 2].PlusI(odd[k + 2]);
+    }
   } else {
     // Elements j and -j meet the same cosine and opposite sines.
     constexpr int kHalf = kRadix / 2;

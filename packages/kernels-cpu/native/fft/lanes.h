@@ -18,7 +18,7 @@ struct Lines {
 };
 
 // Length `n` is split by these, in this order, for as long as each divides it.
-inline constexpr int kRadices[] = {4, 2, 3, 5, 7, 11, 13};
+inline constexpr int kRadices[] = {8, 4, 2, 3, 5, 7, 11, 13};
 
 template <typename T>
 struct Routines {

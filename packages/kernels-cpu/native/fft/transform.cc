@@ -10,7 +10,7 @@ namespace tensorloom::fft {
 namespace {
 
 // Beyond this, a group of lines no longer fits the second-level cache.
-constexpr int64_t kLongestDirect = 2048;
+constexpr int64_t kLongestDirect = 1024;
 
 bool IsSmooth(int64_t n) {
   for (const int radix : kRadices) {

@@ -99,6 +99,14 @@ class Reflectors {
     Multiply(Update::kSubtract, x, multiples.Transposed(), v, threads);
   }
 
+  // Applies the j-th reflection to the columns of `rest`, which hold the elements that it changes.
+  void ApplyToColumns(int64_t j, const Matrix<T>& rest) {
+    const T* v = vector(j);
+    sum_.assign(rest.columns, T{0});
+    for (int64_t i = 0; i < rest.rows; ++i) AddScaled(rest.columns, Conjugate(v[i]), rest.Row(i), sum_.data());
+    for (int64_t i = 0; i < rest.rows; ++i) AddScaled(rest.columns, -Times(taus_[j], v[i]), sum_.data(), rest.Row(i));
+  }
+
   // Applies the inverse of the whole sequence. Rows that start as the identity's need only the earlier reflections.
   void Undo(const Matrix<T>& rows, Threads threads, bool from_identity = false) {
     for (int64_t end = vectors_.rows; end > 0;) {
@@ -115,6 +123,7 @@ class Reflectors {
   Workspace<T> products_space_;
   Matrix<T> vectors_{};
   std::vector<T> taus_;
+  std::vector<T> sum_;
 };
 
 }  // namespace tensorloom::linalg

@@ -3,6 +3,7 @@
 #include <Eigen/Eigenvalues>
 
 #include "linalg/batch.h"
+#include "linalg/real_schur.h"
 
 namespace tensorloom::linalg {
 namespace {
@@ -52,10 +53,10 @@ class SquareRoot {
 
   void Run(const Item& item) {
     if (!Load(item, dense_)) return;
-    CheckConverged(schur_.compute(dense_).info());
+    Decompose(item.threads);
     const int64_t n = dense_.rows();
     const Matrix<Complex> root = root_space_.Take(n, n);
-    Copy(ViewOf(schur_.matrixT()), root);
+    Copy(ViewOf(t_), root);
     for (int64_t i = n - 1; i >= 0; --i) {
       Complex* row = root.Row(i);
       std::fill_n(row, i, Complex{0});
@@ -65,15 +66,48 @@ class SquareRoot {
         AddScaled(n - j - 1, -row[j], root.Row(j) + j + 1, row + j + 1);
       }
     }
-    const Matrix<Complex> u = ViewOf(schur_.matrixU());
+    const Matrix<Complex> u = ViewOf(u_);
     const Matrix<Complex> product = product_space_.Take(n, n);
     Multiply(Update::kAssign, product, u, root, item.threads);
     Multiply(Update::kAssign, item.output<Complex>(0), product, u.Transposed().Conjugated(), item.threads);
   }
 
  private:
+  void Decompose(Threads threads) {
+    if (dense_.imag().isZero(0) && DecomposeReal(threads)) return;
+    CheckConverged(schur_.compute(dense_).info());
+    t_ = schur_.matrixT();
+    u_ = schur_.matrixU();
+  }
+
+  // Real arithmetic is several times cheaper, but leaves 2 by 2 blocks, which one rotation each then splits.
+  bool DecomposeReal(Threads threads) {
+    const int64_t n = dense_.rows();
+    const Matrix<double> t = real_schur_.Reset(n);
+    Copy(Matrix<double>{reinterpret_cast<double*>(dense_.data()), n, n, 2, 2 * n}, t);
+    if (!real_schur_.Compute(threads)) return false;
+    t_ = Dense::NullaryExpr(n, n, [&](int64_t i, int64_t j) { return Complex(t(i, j)); });
+    u_ = Dense::NullaryExpr(n, n, [u = real_schur_.u()](int64_t i, int64_t j) { return Complex(u(i, j)); });
+    for (int64_t i = 0; i + 1 < n; ++i) {
+      if (t(i + 1, i) == 0) continue;
+      const double size = std::max({std::abs(t(i, i) - t(i + 1, i + 1)), std::abs(t(i, i + 1)), std::abs(t(i + 1, i))});
+      const double half_gap = (t(i, i) - t(i + 1, i + 1)) / size / 2;
+      const double below = t(i + 1, i) / size;
+      const Complex spread = std::sqrt(Complex(half_gap * half_gap + t(i, i + 1) / size * below));
+      Eigen::JacobiRotation<Complex> to_eigenvector;
+      to_eigenvector.makeGivens(half_gap + std::copysign(1.0, half_gap) * spread, Complex(below));
+      t_.applyOnTheLeft(i, i + 1, to_eigenvector.adjoint());
+      t_.applyOnTheRight(i, i + 1, to_eigenvector);
+      u_.applyOnTheRight(i, i + 1, to_eigenvector);
+    }
+    return true;
+  }
+
   Dense dense_;
+  Dense t_;
+  Dense u_;
   Eigen::ComplexSchur<Dense> schur_;
+  RealSchur real_schur_;
   Workspace<Complex> root_space_;
   Workspace<Complex> product_space_;
 };

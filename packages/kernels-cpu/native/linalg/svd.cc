@@ -53,13 +53,7 @@ class Svd {
       if (j + 1 == n) break;
       left_.Apply(j, j + 1, columns.From(j + 1, 0), Threads(1));
       bands_.band[j] = right_.Make(j, &columns(j + 1, j), columns.row_stride);
-      const Matrix<T> rest = columns.From(j + 1, j + 1);
-      const T* v = right_.vector(j);
-      sum_.assign(rest.columns, T{0});
-      for (int64_t i = 0; i < rest.rows; ++i) AddScaled(rest.columns, Conjugate(v[i]), rest.Row(i), sum_.data());
-      for (int64_t i = 0; i < rest.rows; ++i) {
-        AddScaled(rest.columns, -Times(right_.tau(j), v[i]), sum_.data(), rest.Row(i));
-      }
+      right_.ApplyToColumns(j, columns.From(j + 1, j + 1));
     }
   }
 
@@ -129,7 +123,6 @@ class Svd {
 
   bool has_vectors_;
   std::vector<int> order_;
-  std::vector<T> sum_;
   Workspace<T> space_;
   Reflectors<T> left_;
   Reflectors<T> right_;

@@ -72,8 +72,8 @@ export function parseWav(bytes: Uint8Array): Wav {
   return { sampleRate, channels, frames, readInto };
 }
 
-/** A 16-bit file of interleaved samples, which are clamped to [-1, 1]. */
-export function formatWav(audio: Float32Array, channels: number, sampleRate: number): Uint8Array {
+/** A 16-bit file of interleaved samples. */
+export function formatWav(audio: Int16Array, channels: number, sampleRate: number): Uint8Array {
   const [frameBytes, dataBytes] = [2 * channels, 2 * audio.length];
   const fits = frameBytes < 2 ** 16 && frameBytes * sampleRate < 2 ** 32 && HEADER_BYTES + dataBytes < 2 ** 32;
   if (channels < 1 || sampleRate < 1 || !fits) {
@@ -94,12 +94,6 @@ export function formatWav(audio: Float32Array, channels: number, sampleRate: num
   file.writeUInt16LE(16, 34);
   file.write('data', 36);
   file.writeUInt32LE(dataBytes, 40);
-  const samples = new Int16Array(bytes.buffer, HEADER_BYTES);
-  for (let i = 0; i < audio.length; i++) {
-    const scaled = audio[i] * 2 ** 15;
-    // Storing truncates, so halves round away from zero.
-    const rounded = scaled + (Number(scaled > 0) - 0.5);
-    samples[i] = rounded > 32767 ? 32767 : rounded < -32768 ? -32768 : rounded;
-  }
+  new Int16Array(bytes.buffer, HEADER_BYTES).set(audio);
   return bytes;
 }

@@ -12,6 +12,7 @@ import {
   type TensorLike,
 } from '@tensorloom/core';
 import { withRank } from '../base/shapes.ts';
+import { asOnePlan } from '../signal/one-plan.ts';
 import { formatWav, parseWav } from './wav-format.ts';
 
 const MAX_SAMPLES = 2 ** 31 - 1;
@@ -61,6 +62,14 @@ export function decodeWav(contents: TensorLike, options?: DecodeWavOptions): { a
   return { audio, sampleRate };
 }
 
+/** Halves round away from zero, and the cast saturates. */
+const quantize = asOnePlan((audio: Tensor) =>
+  audio
+    .multiply(2 ** 15)
+    .add(audio.sign().multiply(0.5))
+    .cast('int16'),
+);
+
 export const EncodeWav = defineOp('EncodeWav', {
   inputs: { audio: input.tensor('float32'), sample_rate: input.tensor('int32') },
   outputs: ['contents'],
@@ -70,7 +79,7 @@ export const EncodeWav = defineOp('EncodeWav', {
     return { dtype: 'string', shape: [] };
   },
   host: ({ audio, sample_rate }) =>
-    stringTensor([formatWav(audio.data('float32'), audio.shape[1], sample_rate.item())], []),
+    stringTensor([formatWav(quantize(audio).data('int16'), audio.shape[1], sample_rate.item())], []),
 });
 
 /** A 16-bit WAV file of samples `[samples, channels]`, which are clamped to [-1, 1]. */

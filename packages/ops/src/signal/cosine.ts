@@ -9,6 +9,7 @@ import { withRankAtLeast } from '../base/shapes.ts';
 import { complex } from '../math/complex.ts';
 import { irfft, rfft } from './fourier.ts';
 import { checkCounts, derive, resized, take } from './lengths.ts';
+import { asOnePlan } from './one-plan.ts';
 
 export interface DctOptions {
   /** 2 by default. */
@@ -55,12 +56,11 @@ function typeFour(x: Tensor, length: Dim): Tensor {
 
 const TRANSFORMS = { 1: typeOne, 2: typeTwo, 3: typeThree, 4: typeFour };
 
-function cosineTransform(caller: string, values: TensorLike, { type = 2, n, norm }: DctOptions): Tensor {
+const cosineTransform = asOnePlan((caller: string, given: Tensor, { type = 2, n, norm }: DctOptions): Tensor => {
   if (![1, 2, 3, 4].includes(type)) throw invalidArgument(`type must be 1, 2, 3 or 4, got ${type}.`, caller);
   if (norm !== undefined && (norm !== 'ortho' || type === 1)) {
     throw invalidArgument(`norm may be 'ortho', for types 2 to 4, got '${norm}' for type ${type}.`, caller);
   }
-  const given = toTensor(values);
   withRankAtLeast(given, 1, 'input');
   const length = n ?? dimOf(given, -1);
   if (typeof length === 'number') checkCounts(caller, { 'the length': length }, type === 1 ? 2 : 1);
@@ -71,15 +71,15 @@ function cosineTransform(caller: string, values: TensorLike, { type = 2, n, norm
     where(range(length, { dtype: 'int32' }).equal(0), scale.multiply(factor), scale);
   if (type === 3) return typeThree(x.multiply(withFirst(Math.SQRT2)), length);
   return TRANSFORMS[type](x, length).multiply(type === 2 ? withFirst(Math.SQRT1_2) : scale);
-}
+});
 
 /** The discrete cosine transform along the last axis. */
 export function dct(x: TensorLike, options?: DctOptions): Tensor {
-  return cosineTransform('dct', x, checkOptions('dct', options, ['type', 'n', 'norm']));
+  return cosineTransform('dct', toTensor(x), checkOptions('dct', options, ['type', 'n', 'norm']));
 }
 
 /** The inverse of `dct` with `norm: 'ortho'`. Without it, the result is `2 n` times as large, or `2 (n - 1)` for type 1. */
 export function idct(x: TensorLike, options?: DctOptions): Tensor {
   const { type = 2, ...others } = checkOptions('idct', options, ['type', 'n', 'norm']);
-  return cosineTransform('idct', x, { ...others, type: type === 2 ? 3 : type === 3 ? 2 : type });
+  return cosineTransform('idct', toTensor(x), { ...others, type: type === 2 ? 3 : type === 3 ? 2 : type });
 }

@@ -1,5 +1,13 @@
 // Overlapping frames of a signal, and the short-time Fourier transform.
-import { checkOptions, normalizeAxis, toTensor, type DType, type Tensor, type TensorLike } from '@tensorloom/core';
+import {
+  checkOptions,
+  normalizeAxis,
+  realDType,
+  toTensor,
+  type DType,
+  type Tensor,
+  type TensorLike,
+} from '@tensorloom/core';
 import { range } from '../array/creation.ts';
 import { dimOf, dimsOf, productOf, vectorOf, type Dim } from '../array/dimensions.ts';
 import { tile } from '../array/repeating.ts';
@@ -7,6 +15,7 @@ import { withRankAtLeast } from '../base/shapes.ts';
 import { unsortedSegmentSum } from '../math/segments.ts';
 import { irfft, rfft } from './fourier.ts';
 import { checkCounts, derive, enclosingPowerOfTwo, resized, sumOf } from './lengths.ts';
+import { asOnePlan } from './one-plan.ts';
 import { hannWindow } from './windows.ts';
 
 const greatestCommonDivisor = (a: number, b: number): number => (b === 0 ? a : greatestCommonDivisor(b, a % b));
@@ -70,9 +79,24 @@ export interface StftOptions {
   readonly windowFn?: WindowFunction | null;
 }
 
-function windowed(frames: Tensor, length: number, windowFn: WindowFunction | null = hannWindow): Tensor {
-  return windowFn === null ? frames : frames.multiply(windowFn(length, { dtype: frames.dtype }));
+function windowOf(length: number, dtype: DType, windowFn: WindowFunction | null = hannWindow): Tensor {
+  return windowFn === null ? toTensor(1, dtype) : windowFn(length, { dtype });
 }
+
+interface Framing {
+  readonly frameLength: number;
+  readonly frameStep: number;
+  readonly fftLength: number;
+  readonly padEnd?: boolean;
+}
+
+const analyze = asOnePlan((x: Tensor, window: Tensor, { frameLength, frameStep, fftLength, padEnd }: Framing) =>
+  rfft(frame(x, frameLength, frameStep, { padEnd }).multiply(window), { fftLength }),
+);
+
+const synthesize = asOnePlan((spectra: Tensor, window: Tensor, { frameLength, frameStep, fftLength }: Framing) =>
+  overlapAndAdd(resized(irfft(spectra, { fftLength }), -1, frameLength).multiply(window), frameStep),
+);
 
 /** The short-time Fourier transform of signals `[..., samples]`, as `[..., frames, fftLength / 2 + 1]`. */
 export function stft(
@@ -81,17 +105,21 @@ export function stft(
   frameStep: number,
   options?: StftOptions & Pick<FrameOptions, 'padEnd'>,
 ): Tensor {
-  const { fftLength, windowFn, padEnd } = checkOptions('stft', options, ['fftLength', 'windowFn', 'padEnd']);
-  const frames = windowed(frame(signals, frameLength, frameStep, { padEnd }), frameLength, windowFn);
-  return rfft(frames, { fftLength: fftLength ?? enclosingPowerOfTwo(frameLength) });
+  const given = checkOptions('stft', options, ['fftLength', 'windowFn', 'padEnd']);
+  const { fftLength = enclosingPowerOfTwo(frameLength), windowFn, padEnd } = given;
+  checkCounts('stft', { frameLength, frameStep, fftLength });
+  const x = toTensor(signals);
+  return analyze(x, windowOf(frameLength, x.dtype, windowFn), { frameLength, frameStep, fftLength, padEnd });
 }
 
 /** Signals from their short-time transforms. To undo `stft` exactly, take `windowFn` from `inverseStftWindowFn`. */
 export function inverseStft(stfts: TensorLike, frameLength: number, frameStep: number, options?: StftOptions): Tensor {
-  const { fftLength, windowFn } = checkOptions('inverseStft', options, ['fftLength', 'windowFn']);
-  checkCounts('inverseStft', { frameLength, frameStep });
-  const frames = resized(irfft(stfts, { fftLength: fftLength ?? enclosingPowerOfTwo(frameLength) }), -1, frameLength);
-  return overlapAndAdd(windowed(frames, frameLength, windowFn), frameStep);
+  const given = checkOptions('inverseStft', options, ['fftLength', 'windowFn']);
+  const { fftLength = enclosingPowerOfTwo(frameLength), windowFn } = given;
+  checkCounts('inverseStft', { frameLength, frameStep, fftLength });
+  const spectra = toTensor(stfts, 'complex64');
+  const window = windowOf(frameLength, realDType(spectra.dtype), windowFn);
+  return synthesize(spectra, window, { frameLength, frameStep, fftLength });
 }
 
 /** The window with which `inverseStft` undoes an `stft` that used `forwardWindowFn`, `hannWindow` by default. */
