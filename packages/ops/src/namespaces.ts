@@ -8,7 +8,9 @@ import * as linalgFamily from './linalg/index.ts';
 import * as mathFamily from './math/index.ts';
 import * as nnFamily from './nn/index.ts';
 import * as quantizationFamily from './quantization/index.ts';
+import * as raggedFamily from './ragged/index.ts';
 import * as randomFamily from './random/index.ts';
+import * as sparseFamily from './sparse/index.ts';
 import * as signalFamily from './signal/index.ts';
 
 interface IsOp {
@@ -42,6 +44,8 @@ export const rawOps: OpsOf<typeof controlFamily> &
   OpsOf<typeof mathFamily> &
   OpsOf<typeof nnFamily> &
   OpsOf<typeof quantizationFamily> &
+  OpsOf<typeof raggedFamily> &
+  OpsOf<typeof sparseFamily> &
   OpsOf<typeof randomFamily> &
   OpsOf<typeof signalFamily> = {
   ...opsOf(controlFamily),
@@ -53,6 +57,8 @@ export const rawOps: OpsOf<typeof controlFamily> &
   ...opsOf(mathFamily),
   ...opsOf(nnFamily),
   ...opsOf(quantizationFamily),
+  ...opsOf(raggedFamily),
+  ...opsOf(sparseFamily),
   ...opsOf(randomFamily),
   ...opsOf(signalFamily),
 };
@@ -77,5 +83,7 @@ export const nn: FunctionsOf<typeof nnFamily> &
   ...{ sigmoid, tanh, l2Normalize, topK, depthToSpace, spaceToDepth },
 };
 export const quantization: FunctionsOf<typeof quantizationFamily> = functionsOf(quantizationFamily);
+export const ragged: FunctionsOf<typeof raggedFamily> = functionsOf(raggedFamily);
+export const sparse: FunctionsOf<typeof sparseFamily> = functionsOf(sparseFamily);
 export const random: FunctionsOf<typeof randomFamily> = functionsOf(randomFamily);
 export const signal: FunctionsOf<typeof signalFamily> = functionsOf(signalFamily);

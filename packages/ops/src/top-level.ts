@@ -84,3 +84,5 @@ export { print } from './control/effects.ts';
 export { callFunction, case, cond, switchCase, whileLoop } from './control/flow.ts';
 export { foldl, foldr, mapFn, scan } from './control/folds.ts';
 export { TensorArray } from './control/tensor-array.ts';
+export { RaggedTensor } from './ragged/ragged-tensor.ts';
+export { SparseTensor } from './sparse/sparse-tensor.ts';

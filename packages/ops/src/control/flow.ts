@@ -13,7 +13,6 @@ import {
   invalidArgument,
   mapLeaves,
   replaceTensors,
-  tensorsIn,
   toTensor,
   type CompositeTensor,
   type DType,
@@ -26,7 +25,7 @@ import { buildBranches, buildLoop, type Selector } from './closures.ts';
 /** A structure as a loop or a branch gives it back: each plain value has become a tensor, and each variable its value. */
 export type AsTensors<Given> = Given extends Tensor | number | bigint | boolean | string
   ? Tensor
-  : Given extends CompositeTensor | null | undefined | void
+  : [Given] extends [CompositeTensor | null | undefined]
     ? Given
     : { -readonly [Key in keyof Given]: AsTensors<Given[Key]> };
 

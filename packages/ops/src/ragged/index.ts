@@ -1,0 +1,2 @@
+export * from './functions.ts';
+export { RaggedGather, RaggedRange, RaggedTensorToSparse, RaggedTensorToTensor } from './ops.ts';

@@ -1,0 +1,4 @@
+export * from './arithmetic.ts';
+export * from './functions.ts';
+export * from './segments.ts';
+export * from './structure.ts';
