@@ -205,26 +205,64 @@ constexpr auto PassesOf(std::index_sequence<kIndex...>) {
   return std::array{Pass<fft::kRadices[kIndex], T>...};
 }
 
+// Transforms `work`. The passes go back and forth, so the two buffers may change places.
 template <typename T>
-void Transform(int64_t n, const std::complex<T>* roots, int64_t count, Lines<T> in, Lines<T> out, T scale, T* work) {
+void RunPasses(int64_t n, const std::complex<T>* roots, T*& work, T*& other) {
   static constexpr auto kPasses = PassesOf<T>(std::make_index_sequence<std::size(fft::kRadices)>());
-  T* other = work + n * Element<T>::kSize;
-  LoadLines(n, count, in, work);
   for (int64_t done = 1, index = 0; done < n; ++index) {
     for (const int radix = fft::kRadices[index]; n / done % radix == 0; done *= radix) {
       kPasses[index](n, done, roots, work, other);
       std::swap(work, other);
     }
   }
+}
+
+template <typename T>
+void Transform(int64_t n, const std::complex<T>* roots, int64_t count, Lines<T> in, Lines<T> out, T scale, T* work) {
+  T* other = work + n * Element<T>::kSize;
+  LoadLines(n, count, in, work);
+  RunPasses(n, roots, work, other);
+  StoreLines(n, count, work, scale, out);
+}
+
+template <bool kSwapBefore, bool kSwapAfter, typename T>
+void MultiplyElements(std::span<const std::complex<T>> factors, T* work) {
+  for (const std::complex<T>& factor : factors) {
+    (Element<T>::Load(work).SwappedIf(kSwapBefore) * Element<T>::Repeat(factor)).SwappedIf(kSwapAfter).Store(work);
+    work += Element<T>::kSize;
+  }
+}
+
+template <typename T>
+void Convolve(const fft::Convolution<T>& by, int64_t count, Lines<T> in, Lines<T> out, T scale, T* work) {
+  const int64_t n = by.chirp.size();
+  const int64_t padded = by.filter.size();
+  T* other = work + padded * Element<T>::kSize;
+  LoadLines(n, count, in, work);
+  MultiplyElements<false, false>(by.chirp, work);
+  std::fill(work + n * Element<T>::kSize, other, T{0});
+  RunPasses(padded, by.roots, work, other);
+  MultiplyElements<false, true>(by.filter, work);
+  RunPasses(padded, by.roots, work, other);
+  MultiplyElements<true, false>(by.chirp, work);
   StoreLines(n, count, work, scale, out);
 }
 
 template <typename T>
 void MultiplyLine(int64_t n, const std::complex<T>* factors, std::complex<T>* x) {
   int64_t k = 0;
-  for (; k + kLanesOf<T> <= n; k += kLanesOf<T>) {
-    (Element<T>::LoadPairs(x + k) * Element<T>::LoadPairs(factors + k)).StorePairs(x + k);
+#if HWY_TARGET != HWY_SCALAR
+  // The parts stay in pairs, which takes fewer shuffles than parting them.
+  const hn::ScalableTag<T> d;
+  const Vector<T> signs = hn::OddEven(hn::Set(d, 1), hn::Set(d, -1));
+  for (; 2 * k + kLanesOf<T> <= 2 * n; k += kLanesOf<T> / 2) {
+    T* parts = reinterpret_cast<T*>(x + k);
+    const Vector<T> a = hn::LoadU(d, parts);
+    const Vector<T> b = hn::LoadU(d, reinterpret_cast<const T*>(factors + k));
+    const Vector<T> crossed = hn::Mul(hn::Reverse2(d, a), hn::Mul(hn::DupOdd(b), signs));
+    hn::StoreU(hn::MulAdd(a, hn::DupEven(b), crossed), d, parts);
   }
+#endif
   for (; k < n; ++k) x[k] *= factors[k];
 }
 
@@ -245,7 +283,7 @@ void MixMirrored(int64_t n, const std::complex<T>* factors, const std::complex<T
 }
 
 template <typename T>
-constexpr fft::Routines<T> kRoutines{kLanesOf<T>, Transform<T>, MultiplyLine<T>, MixMirrored<T>};
+constexpr fft::Routines<T> kRoutines{kLanesOf<T>, Transform<T>, Convolve<T>, MultiplyLine<T>, MixMirrored<T>};
 
 void GetFloatRoutines(fft::Routines<float>* routines) { *routines = kRoutines<float>; }
 void GetDoubleRoutines(fft::Routines<double>* routines) { *routines = kRoutines<double>; }

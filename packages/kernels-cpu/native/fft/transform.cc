@@ -33,6 +33,8 @@ class Direct final : public Transform<T> {
     routines_.transform(roots_.size(), roots_.data(), count, in, out, scale, reinterpret_cast<T*>(scratch));
   }
 
+  const std::complex<T>* roots() const { return roots_.data(); }
+
  private:
   Routines<T> routines_ = ChooseRoutines<T>();
   std::vector<std::complex<T>> roots_;
@@ -109,7 +111,8 @@ class Bluestein final : public Transform<T> {
   Bluestein(int64_t n, int64_t lines, Threads threads)
       : n_(n),
         padded_(PaddedLength(n)),
-        inner_(PlanTransform<T>(padded_, lines, threads)),
+        direct_(lines >= 8 && padded_ <= 2 * kLongestDirect),
+        inner_(direct_ ? std::make_unique<Direct<T>>(padded_) : PlanTransform<T>(padded_, lines, threads)),
         chirp_(n),
         filter_(padded_) {
     for (int64_t k = 0; k < n; ++k) {
@@ -128,6 +131,10 @@ class Bluestein final : public Transform<T> {
   int64_t ScratchSize() const override { return inner_->ScratchSize() + Group() * padded_; }
 
   void Run(int64_t count, Lines<T> in, Lines<T> out, T scale, Complex* scratch) const override {
+    if (direct_) {
+      const Convolution<T> by{chirp_, filter_, static_cast<const Direct<T>&>(*inner_).roots()};
+      return routines_.convolve(by, count, in, out, scale, reinterpret_cast<T*>(scratch));
+    }
     const Lines<T> padded{scratch + inner_->ScratchSize(), padded_};
     const Lines<T> swapped{padded.data, padded_, 1, true};
     for (int64_t i = 0; i < count; ++i) {
@@ -164,6 +171,8 @@ class Bluestein final : public Transform<T> {
   Routines<T> routines_ = ChooseRoutines<T>();
   int64_t n_;
   int64_t padded_;
+  // The lines stay in the lanes from start to end.
+  bool direct_;
   std::unique_ptr<Transform<T>> inner_;
   std::vector<Complex> chirp_;
   std::vector<Complex> filter_;

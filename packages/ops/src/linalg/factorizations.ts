@@ -22,7 +22,7 @@ export const Cholesky = defineOp('Cholesky', {
   expand: ({ input: a }) => onMatrices('cholesky', [a], {})[0],
 });
 
-/** The lower triangular L of `L L^H`, from each lower triangle. It is NaN for a matrix that is not positive definite. */
+/** The lower triangular L of `L L^H`, from each lower triangle. It is NaN unless that is positive definite. */
 export function cholesky(matrices: TensorLike): Tensor {
   return Cholesky({ input: matrices });
 }

@@ -31,8 +31,8 @@ export function sqrtm(matrices: TensorLike): Tensor {
 }
 
 /**
- * The degree of the Padé approximant, and the 1-norm up to which it is exact to rounding. From Higham, "The scaling and
- * squaring method for the matrix exponential revisited" (2005).
+ * The degree of the Padé approximant, and the 1-norm up to which it is exact to rounding. From Higham, "The scaling
+ * and squaring method for the matrix exponential revisited" (2005).
  */
 const PADE = { single: { degree: 7, reach: 3.925724783 }, double: { degree: 13, reach: 5.371920351 } };
 

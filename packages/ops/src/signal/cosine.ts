@@ -78,7 +78,7 @@ export function dct(x: TensorLike, options?: DctOptions): Tensor {
   return cosineTransform('dct', toTensor(x), checkOptions('dct', options, ['type', 'n', 'norm']));
 }
 
-/** The inverse of `dct` with `norm: 'ortho'`. Without it, the result is `2 n` times as large, or `2 (n - 1)` for type 1. */
+/** The inverse of `dct` with `norm: 'ortho'`. Otherwise it is `2 n` times too large, or `2 (n - 1)` for type 1. */
 export function idct(x: TensorLike, options?: DctOptions): Tensor {
   const { type = 2, ...others } = checkOptions('idct', options, ['type', 'n', 'norm']);
   return cosineTransform('idct', toTensor(x), { ...others, type: type === 2 ? 3 : type === 3 ? 2 : type });

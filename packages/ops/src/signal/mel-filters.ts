@@ -14,7 +14,7 @@ export interface MelBank {
 
 const toMel = (hertz: number): number => 1127 * Math.log1p(hertz / 700);
 
-/** `[bins, filters]`: triangles of height 1, evenly spaced on HTK's mel scale. Bins below `firstBin` count for nothing. */
+/** `[bins, filters]`: triangles of height 1, evenly spaced on HTK's mel scale. Bins below `firstBin` are left out. */
 export function melWeights(bank: MelBank, firstBin: number): Float64Array {
   const { filters, bins, sampleRate, lowestHertz, highestHertz } = bank;
   if (!(lowestHertz >= 0 && lowestHertz < highestHertz && highestHertz <= sampleRate / 2)) {
