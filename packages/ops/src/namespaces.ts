@@ -4,7 +4,10 @@ import * as audioFamily from './audio/index.ts';
 import * as bitwiseFamily from './bitwise/index.ts';
 import * as controlFamily from './control/index.ts';
 import * as debuggingFamily from './debugging/index.ts';
+import * as imageFamily from './image/index.ts';
+import * as ioFamily from './io/index.ts';
 import * as linalgFamily from './linalg/index.ts';
+import * as lookupFamily from './lookup/index.ts';
 import * as mathFamily from './math/index.ts';
 import * as nnFamily from './nn/index.ts';
 import * as quantizationFamily from './quantization/index.ts';
@@ -12,6 +15,7 @@ import * as raggedFamily from './ragged/index.ts';
 import * as randomFamily from './random/index.ts';
 import * as sparseFamily from './sparse/index.ts';
 import * as signalFamily from './signal/index.ts';
+import * as stringsFamily from './strings/index.ts';
 
 interface IsOp {
   readonly op: unknown;
@@ -40,20 +44,27 @@ export const rawOps: OpsOf<typeof controlFamily> &
   OpsOf<typeof audioFamily> &
   OpsOf<typeof bitwiseFamily> &
   OpsOf<typeof debuggingFamily> &
+  OpsOf<typeof imageFamily> &
+  OpsOf<typeof ioFamily> &
   OpsOf<typeof linalgFamily> &
+  OpsOf<typeof lookupFamily> &
   OpsOf<typeof mathFamily> &
   OpsOf<typeof nnFamily> &
   OpsOf<typeof quantizationFamily> &
   OpsOf<typeof raggedFamily> &
   OpsOf<typeof sparseFamily> &
   OpsOf<typeof randomFamily> &
-  OpsOf<typeof signalFamily> = {
+  OpsOf<typeof signalFamily> &
+  OpsOf<typeof stringsFamily> = {
   ...opsOf(controlFamily),
   ...opsOf(arrayFamily),
   ...opsOf(audioFamily),
   ...opsOf(bitwiseFamily),
   ...opsOf(debuggingFamily),
+  ...opsOf(imageFamily),
+  ...opsOf(ioFamily),
   ...opsOf(linalgFamily),
+  ...opsOf(lookupFamily),
   ...opsOf(mathFamily),
   ...opsOf(nnFamily),
   ...opsOf(quantizationFamily),
@@ -61,6 +72,7 @@ export const rawOps: OpsOf<typeof controlFamily> &
   ...opsOf(sparseFamily),
   ...opsOf(randomFamily),
   ...opsOf(signalFamily),
+  ...opsOf(stringsFamily),
 };
 
 const { softplus, softmax, logSoftmax, softsign } = nnFamily;
@@ -70,7 +82,10 @@ const { depthToSpace, spaceToDepth } = arrayFamily;
 export const audio: FunctionsOf<typeof audioFamily> = functionsOf(audioFamily);
 export const bitwise: FunctionsOf<typeof bitwiseFamily> = functionsOf(bitwiseFamily);
 export const debugging: FunctionsOf<typeof debuggingFamily> = functionsOf(debuggingFamily);
+export const image: FunctionsOf<typeof imageFamily> = functionsOf(imageFamily);
+export const io: FunctionsOf<typeof ioFamily> = functionsOf(ioFamily);
 export const linalg: FunctionsOf<typeof linalgFamily> = functionsOf(linalgFamily);
+export const lookup: FunctionsOf<typeof lookupFamily> = functionsOf(lookupFamily);
 export const math: FunctionsOf<typeof mathFamily> &
   Pick<typeof nnFamily, 'softplus' | 'softmax' | 'logSoftmax' | 'softsign'> = {
   ...functionsOf(mathFamily),
@@ -87,3 +102,4 @@ export const ragged: FunctionsOf<typeof raggedFamily> = functionsOf(raggedFamily
 export const sparse: FunctionsOf<typeof sparseFamily> = functionsOf(sparseFamily);
 export const random: FunctionsOf<typeof randomFamily> = functionsOf(randomFamily);
 export const signal: FunctionsOf<typeof signalFamily> = functionsOf(signalFamily);
+export const strings: FunctionsOf<typeof stringsFamily> = functionsOf(stringsFamily);

@@ -63,14 +63,17 @@ export interface KernelAttrs {
   sort: { readonly descending: boolean; readonly count: number };
   /** (sorted `[rows, n]`, values `[rows, m]`): the int32 position at which each value would be inserted. */
   searchSorted: { readonly side: 'left' | 'right' };
-  /** (key uint32 `[2]`, counter uint32 `[4]`): `count` uint32 of Philox-4x32-10, four a counter, lowest word first. */
-  philox: { readonly count: number };
+  /**
+   * (key uint32 `[2]`, counter uint32 `[4]`): `count` uint32 of Philox-4x32-10, lowest word first. Block `i` of four
+   * comes from `counter + offset + i * stride`.
+   */
+  philox: { readonly count: number; readonly offset: number; readonly stride: number };
   /**
    * The lower factor, from the lower triangle, or NaN where that is not positive definite. This and the next six take
    * real or complex matrices `[batch, m, n]` with any strides.
    */
   cholesky: NoAttrs;
-  /** The packed factors, the int32 row permutation `[batch, n]`, and its sign `[batch, 1]`. A zero pivot is no error. */
+  /** The packed factors, the int32 row permutation `[batch, n]`, and its sign `[batch, 1]`. A pivot may be zero. */
   lu: NoAttrs;
   /** Q and R. */
   qr: { readonly full: boolean };

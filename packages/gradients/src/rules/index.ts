@@ -5,3 +5,5 @@ import './lists.ts';
 import './math.ts';
 import './nn.ts';
 import './quantization.ts';
+import './random.ts';
+import './strings.ts';

@@ -31,7 +31,8 @@ HWY_INLINE Words Join(Words low, Words high) {
 }
 
 // Writes words [begin, end) of the stream, where `begin` is a multiple of 4.
-void Generate(const uint32_t* key, const uint32_t* counter, int64_t begin, int64_t end, uint32_t* stream) {
+void Generate(const uint32_t* key, const uint32_t* counter, uint64_t offset, uint64_t stride, int64_t begin,
+              int64_t end, uint32_t* stream) {
   constexpr int kRounds = 10;
   constexpr int64_t kWords = 4 * hn::MaxLanes(Wide());
   const Wide d;
@@ -42,8 +43,8 @@ void Generate(const uint32_t* key, const uint32_t* counter, int64_t begin, int64
   }
   const Words first_low = hn::Set(d, counter[0] | uint64_t{counter[1]} << 32);
   const Words first_high = hn::Set(d, counter[2] | uint64_t{counter[3]} << 32);
-  Words low = hn::Add(first_low, hn::Iota(d, begin / 4));
-  for (int64_t at = begin; at < end; at += kWords, low = hn::Add(low, hn::Set(d, kWords / 4))) {
+  Words low = hn::Add(hn::Add(first_low, hn::Set(d, offset)), hn::Mul(hn::Iota(d, begin / 4), hn::Set(d, stride)));
+  for (int64_t at = begin; at < end; at += kWords, low = hn::Add(low, hn::Set(d, stride * kWords / 4))) {
     // The offset is below 2^63, so the low half has wrapped exactly when it has lost its top bit.
     const Words high = hn::Add(first_high, hn::ShiftRight<63>(hn::AndNot(low, first_low)));
     Words x0 = low, x1 = hn::ShiftRight<32>(low), x2 = high, x3 = hn::ShiftRight<32>(high);
@@ -76,10 +77,11 @@ namespace {
 HWY_EXPORT(Generate);
 
 std::unique_ptr<Kernel> MakePhilox(const KernelSpec& spec) {
-  return ClosureKernel([count = spec.outputs[0].size(), threads = spec.threads](const KernelCall& call) {
+  const uint64_t offset = spec.attrs.Int("offset"), stride = spec.attrs.Int("stride");
+  return ClosureKernel([=, count = spec.outputs[0].size(), threads = spec.threads](const KernelCall& call) {
     threads.Split(CeilDivide(count, 4), StreamingGrain(4 * sizeof(uint32_t)), [&](int64_t begin, int64_t end, int) {
       const auto generate = HWY_DYNAMIC_DISPATCH(Generate);
-      generate(call.input<uint32_t>(0), call.input<uint32_t>(1), 4 * begin, std::min(4 * end, count),
+      generate(call.input<uint32_t>(0), call.input<uint32_t>(1), offset, stride, 4 * begin, std::min(4 * end, count),
                call.output<uint32_t>(0));
     });
   });

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { expectSame, operand, runKernel } from './run-kernel.ts';
 
-function philox(key, counter, count) {
+function philox(key, counter, count, offset = 0, stride = 1) {
   const inputs = [operand('uint32', [2], key), operand('uint32', [4], counter)];
-  return runKernel('philox', { count }, inputs, [{ dtype: 'uint32', shape: [count] }])[0];
+  return runKernel('philox', { count, offset, stride }, inputs, [{ dtype: 'uint32', shape: [count] }])[0];
 }
 
 const ONES = 0xffffffff;
@@ -18,6 +18,12 @@ export function describePhilox() {
       expect(philox([0xa4093822, 0x299f31d0], [0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344], 4)).toEqual([
         0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1,
       ]);
+    });
+
+    it('takes the blocks that an offset and a stride name, across a carry', () => {
+      const counter = [ONES - 20, ONES, 0, 0];
+      const wanted = philox([7, 9], counter, 4 * 5 * 40).filter((_, word) => (word >> 2) % 5 === 2);
+      expectSame(philox([7, 9], counter, 4 * 40, 2, 5), wanted);
     });
 
     it.each([0n, 2n ** 32n - 3n, 2n ** 64n - 3n, 2n ** 96n - 20_000n, 2n ** 128n - 3n])(

@@ -2,6 +2,7 @@ import {
   AssignAddVariableOp,
   ReadVariableOp,
   VariableCell,
+  attr,
   constant,
   invalidArgument,
   type EagerTensor,
@@ -56,4 +57,17 @@ export function nextStream(seed: number, seed2: number): Stream {
   const state = prim.call('bitcast', [ReadVariableOp({ resource, dtype: 'uint64' })], { dtype: 'uint32', shape: [6] });
   AssignAddVariableOp({ resource, value: BigUint64Array.of(0n, 0n, 1n) });
   return { key: prim.sliceAxis(state, 0, 0, 2), counter: prim.sliceAxis(state, 0, 2, 4) };
+}
+
+/** The attrs of a stateful random op. */
+export const seeds = { seed: attr.int().or(0), seed2: attr.int().or(0) };
+
+export interface SeedOptions {
+  /** Draws from a sequence of its own, which is the same in every run of the program. */
+  readonly seed?: number;
+}
+
+/** `seed2` is set whenever a seed is given, so that a seed of 0 counts as one. */
+export function seedAttrs(seed: number | undefined): { seed?: number; seed2?: number } {
+  return seed === undefined ? {} : { seed, seed2: 1 };
 }

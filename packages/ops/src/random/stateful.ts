@@ -5,10 +5,7 @@ import {
   checkOptions,
   defineOp,
   input,
-  invalidArgument,
-  isInteger,
   primitive,
-  toTensor,
   type AttrDef,
   type DType,
   type InputDef,
@@ -27,16 +24,16 @@ import {
   uniformIntegers,
   type Stream,
 } from './distributions.ts';
-import { nextStream } from './state.ts';
-
-type FloatDType = (typeof FLOAT)[number];
-
-const seeds = { seed: attr.int().or(0), seed2: attr.int().or(0) };
-
-/** `seed2` is set whenever a seed is given, so that a seed of 0 counts as one. */
-function seedAttrs(seed: number | undefined): { seed?: number; seed2?: number } {
-  return seed === undefined ? {} : { seed, seed2: 1 };
-}
+import {
+  NORMAL_OPTIONS,
+  UNIFORM_OPTIONS,
+  normalWith,
+  uniformBetween,
+  type FloatDType,
+  type NormalOptions,
+  type UniformOptions,
+} from './parameters.ts';
+import { nextStream, seedAttrs, seeds, type SeedOptions } from './state.ts';
 
 type DistributionOp = OpFunction<
   { shape: InputDef<false> },
@@ -74,49 +71,21 @@ export const RandomUniformInt = defineOp('RandomUniformInt', {
     uniformIntegers(nextStream(seed, seed2), numbersOf(shape), minval, maxval),
 });
 
-export interface UniformOptions {
-  /** 0 by default. */
-  readonly minval?: TensorLike;
-  /** Never reached. 1 by default for floats, and required for integers. */
-  readonly maxval?: TensorLike;
-  readonly dtype?: DType;
-  /** Draws from a sequence of its own, which is the same in every run of the program. */
-  readonly seed?: number;
-}
-
 /** Samples that are equally likely anywhere in `[minval, maxval)`. */
-export function uniform(shape: TensorLike, options?: UniformOptions): Tensor {
-  const {
-    minval,
-    maxval,
-    dtype = 'float32',
-    seed,
-  } = checkOptions('uniform', options, ['minval', 'maxval', 'dtype', 'seed']);
-  const [low, high] = [toTensor(minval ?? 0, dtype), toTensor(maxval ?? 1, dtype)];
-  if (isInteger(dtype)) {
-    if (maxval === undefined) throw invalidArgument(`'maxval' is required for ${dtype}, got undefined.`, 'uniform');
-    return RandomUniformInt({ shape, minval: low, maxval: high, ...seedAttrs(seed) });
-  }
-  const samples = RandomUniform({ shape, dtype: dtype as FloatDType, ...seedAttrs(seed) });
-  return minval === undefined && maxval === undefined ? samples : samples.multiply(high.subtract(low)).add(low);
+export function uniform(shape: TensorLike, options?: UniformOptions & SeedOptions): Tensor {
+  const { seed, ...range } = checkOptions('uniform', options, [...UNIFORM_OPTIONS, 'seed']);
+  return uniformBetween('uniform', range, {
+    floats: (dtype) => RandomUniform({ shape, dtype, ...seedAttrs(seed) }),
+    integers: (minval, maxval) => RandomUniformInt({ shape, minval, maxval, ...seedAttrs(seed) }),
+  });
 }
 
-export interface NormalOptions {
-  /** 0 by default. */
-  readonly mean?: TensorLike;
-  /** 1 by default. */
-  readonly stddev?: TensorLike;
-  readonly dtype?: FloatDType;
-  /** Draws from a sequence of its own, which is the same in every run of the program. */
-  readonly seed?: number;
-}
+type NormalFunction = (shape: TensorLike, options?: NormalOptions & SeedOptions) => Tensor;
 
-function normalFunction(name: string, op: DistributionOp): (shape: TensorLike, options?: NormalOptions) => Tensor {
+function normalFunction(name: string, op: DistributionOp): NormalFunction {
   return (shape, options) => {
-    const { mean, stddev, dtype = 'float32', seed } = checkOptions(name, options, ['mean', 'stddev', 'dtype', 'seed']);
-    const samples = op({ shape, dtype, ...seedAttrs(seed) });
-    const spread = stddev === undefined ? samples : samples.multiply(stddev);
-    return mean === undefined ? spread : spread.add(mean);
+    const { seed, ...moments } = checkOptions(name, options, [...NORMAL_OPTIONS, 'seed']);
+    return normalWith(moments, (dtype) => op({ shape, dtype, ...seedAttrs(seed) }));
   };
 }
 
@@ -140,6 +109,6 @@ export const RandomShuffle = defineOp('RandomShuffle', {
 });
 
 /** The slices along the first axis, in a random order. */
-export function shuffle(value: TensorLike, options?: { readonly seed?: number }): Tensor {
+export function shuffle(value: TensorLike, options?: SeedOptions): Tensor {
   return RandomShuffle({ value, ...seedAttrs(checkOptions('shuffle', options, ['seed']).seed) });
 }

@@ -1,0 +1,12 @@
+export * from './augmentation.ts';
+export * from './colour.ts';
+export * from './cropping.ts';
+export * from './decoding.ts';
+export { convertImageDtype } from './dtypes.ts';
+export * from './encoding.ts';
+export * from './layout.ts';
+export * from './measures.ts';
+export * from './resize-ops.ts';
+export * from './resize.ts';
+export * from './suppression.ts';
+export * from './warping.ts';
