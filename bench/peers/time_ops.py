@@ -44,9 +44,11 @@ def median_microseconds(call, seconds):
     return statistics.median(samples) * 1e6
 
 
-def time_case(expression, inputs, size, seconds):
+def time_case(expression, inputs, size, seconds, prelude=""):
     tensors = [load(**description) for description in inputs.values()]
     scope = {"tf": tf, "by": lambda small, large: large if size == "large" else small}
+    scope.update(zip(inputs, tensors))
+    exec(prelude, scope)
     eager = eval(f"lambda {', '.join(inputs)}: {expression}", scope)
     traced = tf.function(eager, autograph=False)
     return {

@@ -10,6 +10,8 @@ export interface OpCase<Name extends string = string> {
   ours(inputs: Record<Name, tf.Tensor>, by: BySize): unknown;
   /** A Python expression over `tf`, `by` and the names of the inputs. */
   readonly peer: string;
+  /** Python statements that run once beforehand, untimed, and may define names for `peer`. */
+  readonly prelude?: string;
 }
 
 export function opCase<Name extends string>(

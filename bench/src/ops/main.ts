@@ -38,7 +38,13 @@ async function benchmark(pattern: RegExp, ask: Ask, seconds: number, folder: str
       tf.random.setSeed(0);
       const inputs = opCase.inputs(by);
       const files = Object.entries(inputs).map(([name, tensor]) => [name, describeInput(tensor, join(folder, name))]);
-      const theirs = await ask<Timings>({ expression: opCase.peer, inputs: Object.fromEntries(files), size, seconds });
+      const theirs = await ask<Timings>({
+        expression: opCase.peer,
+        prelude: opCase.prelude,
+        inputs: Object.fromEntries(files),
+        size,
+        seconds,
+      });
       const eager = (): unknown => opCase.ours(inputs, by);
       const traced = tf.function((given: typeof inputs) => opCase.ours(given, by));
       // Results are freed at once on both sides: by hand here, and by reference counting in Python.

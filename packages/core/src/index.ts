@@ -6,7 +6,7 @@ export * from './tensor/elements.ts';
 export type * from './tensor/memory.ts';
 export * from './tensor/options.ts';
 export * from './tensor/shape.ts';
-export { Storage } from './tensor/storage.ts';
+export { Storage, allocateBytes } from './tensor/storage.ts';
 export * from './tensor/structure.ts';
 export * from './tensor/tensor.ts';
 export { VariableCell } from './tensor/variable-cell.ts';

@@ -9,3 +9,5 @@ export * from './top-level.ts';
 export * as primitives from './base/primitives.ts';
 /** @internal For gradient rules. */
 export * as closures from './control/closures.ts';
+/** @internal For the file formats. */
+export { DTYPE_NUMBERS, decodeTensorProto, encodeTensorProto } from './io/tensor-proto.ts';

@@ -86,3 +86,4 @@ export { foldl, foldr, mapFn, scan } from './control/folds.ts';
 export { TensorArray } from './control/tensor-array.ts';
 export { RaggedTensor } from './ragged/ragged-tensor.ts';
 export { SparseTensor } from './sparse/sparse-tensor.ts';
+export { asString } from './strings/conversion.ts';

@@ -1,0 +1,157 @@
+import {
+  INDEX,
+  allAxes,
+  attr,
+  checkOptions,
+  defineOp,
+  encodeText,
+  input,
+  invalidArgument,
+  mergeShapes,
+  sizeOf,
+  toTensor,
+  unknownDims,
+  type PartialShape,
+  type Shape,
+  type Tensor,
+  type TensorLike,
+} from '@tensorloom/core';
+import { range } from '../array/creation.ts';
+import { rank, transpose } from '../array/shape.ts';
+import { distinctAxes, knownNumbers, numbersOf, withRank } from '../base/shapes.ts';
+import { StringWriter, indexTensor, stringsOf } from './bytes.ts';
+import { anyVector, checkedSplits } from './row-splits.ts';
+
+const separator = attr.string().or('');
+
+/** The shape of those inputs that are not scalars. */
+function joinedShape(inputs: readonly Tensor[]): PartialShape {
+  const shapes = inputs.map(({ staticShape }) => staticShape).filter((shape) => shape?.length !== 0);
+  return shapes.length === 0 ? [] : shapes.reduce((a, b) => mergeShapes(a, b, 'the shapes of all but scalars'));
+}
+
+export const StringJoin = defineOp('StringJoin', {
+  inputs: { inputs: input.list('string') },
+  attrs: { separator },
+  infer: ({ inputs }) => ({ dtype: 'string', shape: joinedShape(inputs) }),
+  host({ inputs, separator: between }) {
+    const shape = joinedShape(inputs) as Shape;
+    const parts = inputs.map(stringsOf);
+    const glue = encodeText(between);
+    const out = new StringWriter();
+    for (let i = 0, size = sizeOf(shape); i < size; i++) {
+      for (let part = 0; part < parts.length; part++) {
+        if (part > 0) out.append(glue);
+        out.append(parts[part][parts[part].length === 1 ? 0 : i]);
+      }
+      out.end();
+    }
+    return out.toTensor(shape);
+  },
+});
+
+/** Joins tensors of one shape, or scalars, element by element. */
+export function join(inputs: readonly TensorLike[], options?: { readonly separator?: string }): Tensor {
+  return StringJoin({ inputs, ...checkOptions('join', options, ['separator']) });
+}
+
+function reducedShape(shape: Shape, axes: readonly number[], keepDims: boolean): Shape {
+  const reduced = distinctAxes(axes, shape.length);
+  return shape.flatMap((dim, axis) => (reduced.includes(axis) ? (keepDims ? [1] : []) : [dim]));
+}
+
+export const ReduceJoin = defineOp('ReduceJoin', {
+  inputs: { inputs: input.tensor('string'), reduction_indices: input.value('int32') },
+  attrs: { keep_dims: attr.bool().or(false), separator },
+  infer({ inputs: { staticShape }, reduction_indices, keep_dims }) {
+    const axes = knownNumbers(reduction_indices);
+    if (staticShape && axes) return { dtype: 'string', shape: reducedShape(staticShape, axes, keep_dims) };
+    return { dtype: 'string', shape: staticShape && keep_dims ? unknownDims(staticShape.length) : null };
+  },
+  host({ inputs, reduction_indices, keep_dims, separator: between }) {
+    // The axis that is named first is joined first, so it must vary fastest.
+    const axes = distinctAxes(numbersOf(reduction_indices), inputs.rank).reverse();
+    const perm = [...allAxes(inputs.rank).filter((axis) => !axes.includes(axis)), ...axes];
+    const strings = stringsOf(perm.every((axis, i) => axis === i) ? inputs : transpose(inputs, { perm }));
+    const shape = reducedShape(inputs.shape, axes, keep_dims);
+    const count = sizeOf(axes.map((axis) => inputs.shape[axis]));
+    const glue = encodeText(between);
+    const out = new StringWriter();
+    for (let row = 0, rows = sizeOf(shape); row < rows; row++) {
+      for (let i = 0; i < count; i++) {
+        if (i > 0) out.append(glue);
+        out.append(strings[row * count + i]);
+      }
+      out.end();
+    }
+    return out.toTensor(shape);
+  },
+});
+
+export interface ReduceJoinOptions {
+  /** By default all of them, which joins the strings in row-major order. */
+  readonly axis?: TensorLike;
+  readonly keepdims?: boolean;
+  readonly separator?: string;
+}
+
+/** Joins the strings along some axes. */
+export function reduceJoin(inputs: TensorLike, options?: ReduceJoinOptions): Tensor {
+  const { axis, keepdims, separator: between } = checkOptions('reduceJoin', options, ['axis', 'keepdims', 'separator']);
+  const strings = toTensor(inputs, 'string');
+  const lastToFirst = (): TensorLike =>
+    strings.staticShape ? allAxes(strings.rank).reverse() : range(rank(strings).subtract(1), -1, { delta: -1 });
+  return ReduceJoin({
+    inputs: strings,
+    reduction_indices: axis ?? lastToFirst(),
+    keep_dims: keepdims,
+    separator: between,
+  });
+}
+
+const MAX_NGRAM_WIDTH = 1024;
+
+export const StringNGrams = defineOp('StringNGrams', {
+  inputs: { data: input.tensor('string'), data_splits: input.tensor('Tsplits', INDEX) },
+  attrs: {
+    separator: attr.string(),
+    ngram_widths: attr.list(attr.int(1, MAX_NGRAM_WIDTH)),
+    left_pad: attr.string(),
+    right_pad: attr.string(),
+    pad_width: attr.int(-1, MAX_NGRAM_WIDTH),
+    preserve_short_sequences: attr.bool(),
+  },
+  outputs: ['ngrams', 'ngrams_splits'],
+  infer({ data, data_splits }) {
+    withRank(data, 1, 'data');
+    return [anyVector('string'), { dtype: data_splits.dtype, shape: withRank(data_splits, 1, 'data_splits') }];
+  },
+  host({ data, data_splits, ngram_widths, pad_width, preserve_short_sequences, ...texts }) {
+    const tokens = stringsOf(data);
+    const splits = checkedSplits(data_splits, tokens.length, 'data_splits');
+    const [glue, left, right] = [texts.separator, texts.left_pad, texts.right_pad].map(encodeText);
+    const out = new StringWriter();
+    const addNgrams = (start: number, end: number, width: number): void => {
+      const padding = pad_width < 0 ? width - 1 : Math.min(pad_width, width - 1);
+      for (let first = start - padding; first + width <= end + padding; first++) {
+        for (let i = first; i < first + width; i++) {
+          if (i > first) out.append(glue);
+          out.append(i < start ? left : i < end ? tokens[i] : right);
+        }
+        out.end();
+      }
+    };
+    const ngramSplits = [0];
+    for (let row = 0; row + 1 < splits.length; row++) {
+      const start = splits[row];
+      const end = splits[row + 1];
+      if (tokens.length > 0) for (const width of ngram_widths) addNgrams(start, end, width);
+      if (preserve_short_sequences && end > start && out.strings.length === ngramSplits[row]) {
+        if (pad_width < 0) throw invalidArgument(`there must be an n-gram width when 'pad_width' is -1, got none.`);
+        addNgrams(start, end, end - start + 2 * pad_width);
+      }
+      ngramSplits.push(out.strings.length);
+    }
+    return [out.toTensor(), indexTensor(ngramSplits, data_splits.dtype)];
+  },
+});
