@@ -43,7 +43,7 @@ describe('encoding and decoding again', () => {
     [1, true],
     [3, true],
   ])('a JPEG of %i channels is close (progressive: %s)', (channels, progressive) => {
-    const file = encodeJpeg(smooth(channels), { progressive, xDensity: 72, xmpMetadata: '<note/>' });
+    const file = encodeJpeg(smooth(channels), { progressive, quality: 98, xDensity: 72, xmpMetadata: '<note/>' });
     expect(tf.image.extractJpegShape(file).array()).toEqual([90, 131, channels]);
     expect(meanGap(decodeJpeg(file), smooth(channels))).toBeLessThan(1.5);
     expect(decodeJpeg(file, { ratio: 4 }).shape).toEqual([23, 33, channels]);
@@ -54,6 +54,12 @@ describe('encoding and decoding again', () => {
       72,
       true,
     ]);
+  });
+
+  test('an optimised JPEG is smaller, and leaves no global behind', () => {
+    const optimized = encodeJpeg(smooth(3), { optimizeSize: true });
+    expect(bytesOf(optimized).length).toBeLessThan(bytesOf(encodeJpeg(smooth(3))).length);
+    expect('ImageData' in globalThis).toBe(false);
   });
 
   test('a lower quality makes a smaller JPEG', () => {

@@ -10,7 +10,8 @@
 
 namespace tensorloom {
 
-// Calls visit(bytes). A small power of two arrives as a constant, so that a memcpy of it is a move and not a call.
+// Calls visit(bytes). The size of an element or of an RGB pixel arrives as a constant, so that a memcpy of it is
+// a move and not a call.
 template <typename Visit>
 void WithRowBytes(int64_t bytes, const Visit& visit) {
   switch (bytes) {
@@ -18,10 +19,14 @@ void WithRowBytes(int64_t bytes, const Visit& visit) {
       return visit(std::integral_constant<int64_t, 1>());
     case 2:
       return visit(std::integral_constant<int64_t, 2>());
+    case 3:
+      return visit(std::integral_constant<int64_t, 3>());
     case 4:
       return visit(std::integral_constant<int64_t, 4>());
     case 8:
       return visit(std::integral_constant<int64_t, 8>());
+    case 12:
+      return visit(std::integral_constant<int64_t, 12>());
     case 16:
       return visit(std::integral_constant<int64_t, 16>());
     default:

@@ -54,7 +54,6 @@ export const EncodeJpeg = defineOp('EncodeJpeg', {
     x_density: density,
     y_density: density,
     xmp_metadata: attr.string().or(''),
-    // These make libjpeg's files smaller. Graphs carry them, and the encoder here has neither.
     optimize_size: attr.bool().or(false),
     chroma_downsampling: attr.bool().or(true),
   },
@@ -104,6 +103,8 @@ export interface EncodeJpegOptions {
   /** From 0 to 100, and 95 by default. */
   readonly quality?: number;
   readonly progressive?: boolean;
+  /** Takes longer, and makes a smaller file, whose colour has half the resolution. */
+  readonly optimizeSize?: boolean;
   /** `in` by default. */
   readonly densityUnit?: 'in' | 'cm';
   /** Pixels to the unit, 300 by default. */
@@ -114,11 +115,24 @@ export interface EncodeJpegOptions {
 
 /** A uint8 grey or RGB image as a JPEG file, in a scalar string tensor. */
 export function encodeJpeg(image: TensorLike, options?: EncodeJpegOptions): Tensor {
-  const names = ['quality', 'progressive', 'densityUnit', 'xDensity', 'yDensity', 'xmpMetadata'] as const;
-  const { densityUnit, xDensity, yDensity, xmpMetadata, ...rest } = checkOptions('encodeJpeg', options, names);
+  const names = [
+    'quality',
+    'progressive',
+    'optimizeSize',
+    'densityUnit',
+    'xDensity',
+    'yDensity',
+    'xmpMetadata',
+  ] as const;
+  const { optimizeSize, densityUnit, xDensity, yDensity, xmpMetadata, ...rest } = checkOptions(
+    'encodeJpeg',
+    options,
+    names,
+  );
   return EncodeJpeg({
     image,
     ...rest,
+    optimize_size: optimizeSize,
     density_unit: densityUnit,
     x_density: xDensity,
     y_density: yDensity,

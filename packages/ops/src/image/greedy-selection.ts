@@ -8,95 +8,106 @@ export interface Criteria {
   readonly sigma?: number;
 }
 
-export interface Candidate {
+export interface Selected {
   readonly index: number;
-  score: number;
-  /** How many of the selected boxes its score already accounts for. */
-  compared: number;
+  readonly score: number;
 }
 
-const single = Math.fround;
-
-/** `[top, left, bottom, right, area]` for each box, which may be given by any two opposite corners. */
-export function measureBoxes(corners: ArrayLike<number>): Float32Array {
-  const boxes = new Float32Array((corners.length / 4) * 5);
-  for (let from = 0, to = 0; from < corners.length; from += 4, to += 5) {
-    for (let axis = 0; axis < 2; axis++) {
-      boxes[to + axis] = Math.min(corners[from + axis], corners[from + axis + 2]);
-      boxes[to + axis + 2] = Math.max(corners[from + axis], corners[from + axis + 2]);
-    }
-    boxes[to + 4] = single(boxes[to + 2] - boxes[to]) * single(boxes[to + 3] - boxes[to + 1]);
-  }
-  return boxes;
-}
-
-function intersectionOverUnion(boxes: Float32Array, a: number, b: number): number {
-  if (
-    boxes[a] >= boxes[b + 2] ||
-    boxes[b] >= boxes[a + 2] ||
-    boxes[a + 1] >= boxes[b + 3] ||
-    boxes[b + 1] >= boxes[a + 3]
-  )
-    return 0;
-  const height = single(Math.min(boxes[a + 2], boxes[b + 2]) - Math.max(boxes[a], boxes[b]));
-  const width = single(Math.min(boxes[a + 3], boxes[b + 3]) - Math.max(boxes[a + 1], boxes[b + 1]));
-  const shared = single(height * width);
-  return shared > 0 ? single(shared / single(single(boxes[a + 4] + boxes[b + 4]) - shared)) : 0;
-}
-
-/** Moves `heap[place]` down to where it belongs. Of equal scores, the lower index comes first. */
-function sink(heap: Candidate[], place: number): void {
-  const precedes = (a: Candidate, b: Candidate): boolean =>
-    a.score > b.score || (a.score === b.score && a.index < b.index);
-  const sinking = heap[place];
-  for (let child = 2 * place + 1; child < heap.length; place = child, child = 2 * place + 1) {
-    if (child + 1 < heap.length && precedes(heap[child + 1], heap[child])) child++;
-    if (!precedes(heap[child], sinking)) break;
-    heap[place] = heap[child];
-  }
-  heap[place] = sinking;
-}
-
-/** Entry `i` of a list lies at `start + i * step`. */
+/** Entry `i` of a list is entry `start + i * step` of `values`. */
 export interface Strided {
-  readonly values: ArrayLike<number>;
+  readonly values: Float32Array;
   readonly start: number;
   readonly step: number;
 }
 
-/** Takes the best of `count` boxes again and again, passing over those that overlap one already taken. */
-export function selectGreedily(
-  count: number,
-  boxes: Strided & { values: Float32Array },
-  scores: Strided,
-  criteria: Criteria,
-): Candidate[] {
-  const { limit, iouThreshold, scoreThreshold, sigma = 0 } = criteria;
-  const heap: Candidate[] = [];
-  for (let index = 0; index < count; index++) {
-    const score = scores.values[scores.start + index * scores.step];
-    if (score > scoreThreshold) heap.push({ index, score, compared: 0 });
+/** A box may be given by any two opposite corners. */
+type Box = Readonly<Record<'top' | 'left' | 'bottom' | 'right' | 'area', number>>;
+
+const single = Math.fround;
+
+function boxAt({ values, start, step }: Strided, index: number): Box {
+  const at = 4 * (start + index * step);
+  const [top, bottom] = [Math.min(values[at], values[at + 2]), Math.max(values[at], values[at + 2])];
+  const [left, right] = [Math.min(values[at + 1], values[at + 3]), Math.max(values[at + 1], values[at + 3])];
+  return { top, left, bottom, right, area: single(single(bottom - top) * single(right - left)) };
+}
+
+function intersectionOverUnion(a: Box, b: Box): number {
+  if (a.top >= b.bottom || b.top >= a.bottom || a.left >= b.right || b.left >= a.right) return 0;
+  const height = single(Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top));
+  const width = single(Math.min(a.right, b.right) - Math.max(a.left, b.left));
+  const shared = single(height * width);
+  return shared > 0 ? single(shared / single(single(a.area + b.area) - shared)) : 0;
+}
+
+/** A heap of the boxes that score above a threshold, best first. Of equal scores, the lower index comes first. */
+class Candidates {
+  readonly scores: Float32Array;
+  readonly indices: Int32Array;
+  size = 0;
+
+  constructor(count: number, { values, start, step }: Strided, threshold: number) {
+    this.scores = new Float32Array(count);
+    this.indices = new Int32Array(count);
+    for (let index = 0; index < count; index++) {
+      this.scores[this.size] = values[start + index * step];
+      if (this.scores[this.size] > threshold) this.indices[this.size++] = index;
+    }
+    for (let place = (this.size >> 1) - 1; place >= 0; place--)
+      this.sink(place, this.scores[place], this.indices[place]);
   }
-  for (let place = (heap.length >> 1) - 1; place >= 0; place--) sink(heap, place);
-  const placeOf = ({ index }: Candidate): number => 5 * (boxes.start + index * boxes.step);
-  const selected: Candidate[] = [];
-  while (selected.length < limit && heap.length > 0) {
-    const best = heap[0];
-    const before = best.score;
-    let suppressed = false;
-    for (let other = selected.length - 1; other >= best.compared && !suppressed; other--) {
-      const overlap = intersectionOverUnion(boxes.values, placeOf(best), placeOf(selected[other]));
-      if (sigma > 0 && overlap > 0)
-        best.score = single(best.score * single(Math.exp((-0.5 * overlap * overlap) / sigma)));
-      suppressed = sigma > 0 ? !(best.score > scoreThreshold) : overlap > iouThreshold;
+
+  dropBest(): void {
+    this.size--;
+    this.sink(0, this.scores[this.size], this.indices[this.size]);
+  }
+
+  /** Puts an entry at `place`, or below it if better ones are there. */
+  sink(place: number, score: number, index: number): void {
+    const { scores, indices, size } = this;
+    for (let child = 2 * place + 1; child < size; place = child, child = 2 * place + 1) {
+      if (child + 1 < size && this.precedes(child + 1, scores[child], indices[child])) child++;
+      if (!this.precedes(child, score, index)) break;
+      scores[place] = scores[child];
+      indices[place] = indices[child];
     }
-    best.compared = selected.length;
-    if (!suppressed && best.score === before) selected.push(best);
-    if (suppressed || best.score === before) {
-      heap[0] = heap[heap.length - 1];
-      heap.pop();
+    scores[place] = score;
+    indices[place] = index;
+  }
+
+  private precedes(place: number, score: number, index: number): boolean {
+    return this.scores[place] > score || (this.scores[place] === score && this.indices[place] < index);
+  }
+}
+
+/** Takes the best of `count` boxes again and again, passing over those that overlap one already taken. */
+export function selectGreedily(count: number, boxes: Strided, scores: Strided, criteria: Criteria): Selected[] {
+  const { limit, iouThreshold, scoreThreshold, sigma = 0 } = criteria;
+  const candidates = new Candidates(count, scores, scoreThreshold);
+  /** For a box whose score was lowered, how many of the selected ones that accounts for. */
+  const compared = new Map<number, number>();
+  const selected: (Selected & { box: Box })[] = [];
+  while (selected.length < limit && candidates.size > 0) {
+    const index = candidates.indices[0];
+    const box = boxAt(boxes, index);
+    let score = candidates.scores[0];
+    for (
+      let other = selected.length - 1, first = compared.get(index) ?? 0;
+      other >= first && score > scoreThreshold;
+      other--
+    ) {
+      const overlap = intersectionOverUnion(box, selected[other].box);
+      if (sigma > 0) score = single(score * single(Math.exp((-0.5 * overlap * overlap) / sigma)));
+      else if (overlap > iouThreshold) score = -Infinity;
     }
-    if (heap.length > 0) sink(heap, 0);
+    const unchanged = score === candidates.scores[0];
+    if (unchanged) selected.push({ index, score, box });
+    if (unchanged || !(score > scoreThreshold)) {
+      candidates.dropBest();
+    } else {
+      compared.set(index, selected.length);
+      candidates.sink(0, score, index);
+    }
   }
   return selected;
 }

@@ -15,7 +15,7 @@ import {
   type TensorType,
 } from '@tensorloom/core';
 import { knownScalar, scalarOf, withRank } from '../base/shapes.ts';
-import { measureBoxes, selectGreedily, type Candidate, type Criteria } from './greedy-selection.ts';
+import { selectGreedily, type Selected, type Criteria } from './greedy-selection.ts';
 
 /** The longest result that is padded. */
 const MAX_PADDED = 2 ** 24;
@@ -68,18 +68,18 @@ function indicesType({
 const floatsOf = (tensor: Tensor): Float32Array =>
   (tensor.dtype === 'float32' ? tensor : tensor.cast('float32')).data('float32');
 
-function select(args: Suppression): Candidate[] {
-  const boxes = { values: measureBoxes(floatsOf(args.boxes)), start: 0, step: 1 };
+function select(args: Suppression): Selected[] {
+  const boxes = { values: floatsOf(args.boxes), start: 0, step: 1 };
   const scores = { values: floatsOf(args.scores), start: 0, step: 1 };
   const criteria = criteriaFrom(args.max_output_size, args.iou_threshold, args.score_threshold, args.soft_nms_sigma);
   return selectGreedily(args.scores.size, boxes, scores, criteria);
 }
 
 /** One field of each selected box, followed by zeros if the result is padded. */
-function column(args: Suppression, selected: readonly Candidate[], field: 'index' | 'score'): Tensor {
+function column(args: Suppression, selected: readonly Selected[], field: 'index' | 'score'): Tensor {
   const length = args.pad_to_max_output_size ? scalarOf(args.max_output_size) : selected.length;
   const values = new (field === 'index' ? Int32Array : Float32Array)(length);
-  values.set(selected.map((candidate) => candidate[field]));
+  values.set(selected.map((box) => box[field]));
   return constant(values, { dtype: field === 'index' ? 'int32' : args.scores.dtype });
 }
 
@@ -173,12 +173,11 @@ export const CombinedNonMaxSuppression = defineOp('CombinedNonMaxSuppression', {
       detectionsPerImage(args),
     ];
     const [corners, allScores] = [floatsOf(args.boxes), floatsOf(args.scores)];
-    const measured = measureBoxes(corners);
     const criteria = criteriaFrom(args.max_output_size_per_class, args.iou_threshold, args.score_threshold);
     const [boxes, scores, labels] = [4, 1, 1].map((width) => new Float32Array(batch * kept * width));
     const valid = Int32Array.from({ length: batch }, (_, image) => {
       const found = Array.from({ length: classes }, (_, label) => {
-        const ofClass = { values: measured, start: image * count * variants + (label % variants), step: variants };
+        const ofClass = { values: corners, start: image * count * variants + (label % variants), step: variants };
         const itsScores = { values: allScores, start: image * count * classes + label, step: classes };
         return selectGreedily(count, ofClass, itsScores, criteria).map(({ index, score }) => ({
           box: ofClass.start + index * variants,

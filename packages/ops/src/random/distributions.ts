@@ -85,10 +85,10 @@ export function normalFloats(stream: Stream, shape: Shape, dtype: DType): Tensor
 const BLOCKS_PER_SAMPLE = 64;
 
 /**
- * The truncated normal samples of TensorFlow's stateless ops: each group of them is the first that lie within two of
+ * Normal samples as TensorFlow truncates them: each group of them is the first that lie within two of
  * zero in a stretch of its own. A group runs out of the candidates made here about once in 5e9, and ends in a zero.
  */
-export function truncatedByRejection(stream: Stream, shape: Shape, dtype: DType): Tensor {
+export function truncatedNormalFloats(stream: Stream, shape: Shape, dtype: DType): Tensor {
   const [width, blocks] = dtype === 'float64' ? [2, 5] : [4, 3];
   const groups = Math.ceil(sizeOf(shape) / width);
   const candidates = allAxes(blocks).flatMap((block) =>
@@ -100,16 +100,4 @@ export function truncatedByRejection(stream: Stream, shape: Shape, dtype: DType)
   };
   const empty = new Array<Tensor>(width).fill(prim.zero(workingDType(dtype)));
   return interleave(candidates.reduceRight(pushIfInside, empty), shape, dtype);
-}
-
-/** The chance that a standard normal sample is within two of zero. */
-const MASS_WITHIN_TWO = 0.9544997361036416;
-
-/** Normal samples within two standard deviations, by the inverse of their distribution function. */
-export function truncatedNormalFloats(stream: Stream, shape: Shape, dtype: DType): Tensor {
-  const centred = uniformFloats(stream, shape, workingDType(dtype)).multiply(2).subtract(1);
-  return prim.cast(
-    prim.apply('erfinv', centred.multiply(MASS_WITHIN_TWO)).multiply(Math.SQRT2).clipByValue(-2, 2),
-    dtype,
-  );
 }

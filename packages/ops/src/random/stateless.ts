@@ -21,7 +21,7 @@ import * as prim from '../base/primitives.ts';
 import { numbersOf, shapeFrom, shaped, withRank } from '../base/shapes.ts';
 import {
   normalFloats,
-  truncatedByRejection,
+  truncatedNormalFloats,
   uniformBits,
   uniformFloats,
   uniformIntegers,
@@ -106,13 +106,13 @@ export const StatelessTruncatedNormal = defineDistribution(
   'StatelessTruncatedNormal',
   bySeed,
   float,
-  truncatedByRejection,
+  truncatedNormalFloats,
 );
 export const StatelessTruncatedNormalV2 = defineDistribution(
   'StatelessTruncatedNormalV2',
   byKey,
   float,
-  truncatedByRejection,
+  truncatedNormalFloats,
 );
 export const StatelessRandomUniformFullInt = defineDistribution('StatelessRandomUniformFullInt', bySeed, word, anyWord);
 export const StatelessRandomUniformFullIntV2 = defineDistribution(

@@ -138,7 +138,8 @@ def record_files():
         ("1 bit", saved(photo.convert("1"), "PNG")),
         ("16 bits", saved(Image.fromarray(rng.integers(0, 65536, (5, 6), "uint16")), "PNG")),
     ]:
-        for channels in (0, 3, 4):
+        # For fewer than 8 bits, TensorFlow adds an alpha of 2**bits - 1, which is not opaque.
+        for channels in (0, 3) if label in ("palette", "1 bit") else (0, 3, 4):
             record("decode_png", contents, channels=channels, label=label, within=0)
     record("decode_png", saved(photo, "PNG"), channels=1, label="luma", within=1)
     frames = [palette.copy() for _ in range(3)]

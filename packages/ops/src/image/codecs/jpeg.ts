@@ -1,5 +1,6 @@
 import { invalidArgument } from '@tensorloom/core';
-import { decodeWithLibrary, encoderOf, library } from './library.ts';
+import { decodeWithLibrary, encoderOf } from './library.ts';
+import { encodeWithMozjpeg, type Compression } from './mozjpeg.ts';
 import { checkSize, corrupt, withChannels, type Pixels } from './pixels.ts';
 
 const START_OF_SCAN = 0xda;
@@ -47,9 +48,7 @@ export function readJpeg(file: Buffer, channels: number, allowTruncated = false)
   return withChannels(decodeWithLibrary('JPEG', file, height, width), channels || header.channels);
 }
 
-export interface JpegSettings {
-  readonly quality: number;
-  readonly progressive: boolean;
+export interface JpegSettings extends Compression {
   readonly density_unit: 'in' | 'cm';
   readonly x_density: number;
   readonly y_density: number;
@@ -72,9 +71,8 @@ export function writeJpeg(pixels: Pixels, settings: JpegSettings): Uint8Array {
       `a JPEG may be at most ${MAX_EXTENT} pixels each way, got ${pixels.height} by ${pixels.width}.`,
     );
   }
-  const baseline = encoderOf(pixels).jpegSync(Math.max(settings.quality, 1));
-  // At a quality of 100 this only reorders the coefficients.
-  const file = settings.progressive ? library().compressJpegSync(baseline, { quality: 100 }) : baseline;
+  const plain = pixels.channels === 3 && !settings.progressive && !settings.optimize_size;
+  const file = plain ? encoderOf(pixels).jpegSync(Math.max(settings.quality, 1)) : encodeWithMozjpeg(pixels, settings);
   file[DENSITY_AT] = settings.density_unit === 'in' ? 1 : 2;
   file.writeUInt16BE(settings.x_density, DENSITY_AT + 1);
   file.writeUInt16BE(settings.y_density, DENSITY_AT + 3);

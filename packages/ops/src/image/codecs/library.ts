@@ -5,7 +5,7 @@ import { asBuffer, corrupt, type Pixels } from './pixels.ts';
 
 let loaded: typeof Library | undefined;
 
-export function library(): typeof Library {
+function library(): typeof Library {
   return (loaded ??= createRequire(import.meta.url)('@napi-rs/image') as typeof Library);
 }
 
