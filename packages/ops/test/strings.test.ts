@@ -91,12 +91,12 @@ describe('editing', () => {
 });
 
 describe('regular expressions', () => {
-  test.each(['[[:punct:]]', '\\s+', '[^a-z]+', '\\PL', '[\\]a]', '[a][b]', '[[a]+', '[]a]'])(
+  test.each(['[[:punct:]]', '\\s+', '[^a-z]+', '\\PL', '[\\]a]', '[a][b]', '[[a]+', '[]a]', '([,!])', '(\\s+)'])(
     '%s matches alike with and without the scan for a class',
     (pattern) => {
       const texts = ['', 'a, b!  [ab]]\n\0', '..', 'é, b'];
-      const searched = strings.regexReplace(texts, `(?:${pattern})`, '<>').array();
-      expect(strings.regexReplace(texts, pattern, '<>').array()).toEqual(searched);
+      const searched = strings.regexReplace(texts, `(?:${pattern})`, '<\\0>').array();
+      expect(strings.regexReplace(texts, pattern, '<\\0>').array()).toEqual(searched);
     },
   );
 

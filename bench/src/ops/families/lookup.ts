@@ -44,7 +44,7 @@ export default [
   ),
   withTable(
     'experimental.MutableHashTable(tf.int64, tf.int64, 0)',
-    opCase('insert', ids, ({ x }) => counts.insert(x, x), 'table.insert(x, x)'),
+    opCase('insert', ids, ({ x }) => counts.insert(x, x), 'table.insert(x, x) and None'),
   ),
   withTable(
     `experimental.MutableHashTable(tf.int64, tf.float32, tf.zeros(16))\ntable.insert(ids, tf.random.normal([${SIZE}, 16]))`,

@@ -2,7 +2,6 @@ import {
   PLAIN,
   Tensor,
   UNKNOWN_DIM,
-  allocateBytes,
   attr,
   bytesPerElement,
   checkOptions,
@@ -16,9 +15,12 @@ import {
 } from '@tensorloom/core';
 import { knownScalar, scalarOf } from '../base/shapes.ts';
 import { StringWriter, eachTo, mapStrings, quote, stringsOf } from '../strings/bytes.ts';
+import { scratchBytes } from '../strings/scratch.ts';
 
 const text = input.tensor('string');
 const layout = { out_type: attr.type(PLAIN), little_endian: attr.bool().or(true) };
+
+const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 function valuesIn(byteLength: number, dtype: PlainDType): number {
   const width = bytesPerElement(dtype);
@@ -34,10 +36,10 @@ function rowsType({ staticShape }: Tensor, dtype: PlainDType, count: number): Te
 function decodeRows(x: Tensor, rowBytes: number, dtype: PlainDType, littleEndian: boolean): Tensor {
   const strings = stringsOf(x);
   const shape = [...x.shape, valuesIn(rowBytes, dtype)];
-  const bytes = allocateBytes(strings.length * rowBytes);
+  const bytes = scratchBytes(strings.length * rowBytes);
   strings.forEach((row, i) => bytes.set(row.length > rowBytes ? row.subarray(0, rowBytes) : row, i * rowBytes));
   const width = bytesPerElement(realDType(dtype));
-  if (!littleEndian && width > 1) Buffer.from(bytes.buffer)[`swap${8 * width}` as 'swap16' | 'swap32' | 'swap64']();
+  if (!littleEndian && width > 1) asBuffer(bytes)[`swap${8 * width}` as 'swap16' | 'swap32' | 'swap64']();
   return Tensor.fromBytes(bytes, { dtype, shape });
 }
 
@@ -82,8 +84,6 @@ export function decodeRaw(bytes: TensorLike, outType: PlainDType, options?: Deco
 }
 
 const PAD = '='.charCodeAt(0);
-
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export const EncodeBase64 = defineOp('EncodeBase64', {
   inputs: { input: text },

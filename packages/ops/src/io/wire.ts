@@ -54,9 +54,11 @@ export function skipField(reader: Reader, tag: number): void {
 }
 
 function appendVarint(reader: Reader, width: number, out: StringWriter): void {
-  let low = reader.buf[reader.pos];
+  const { buf, pos } = reader;
+  let low: number;
   let high = 0;
-  if (low < 0x80) reader.pos++;
+  // Most end within four bytes, and need no object to hold 64 bits.
+  if (buf[pos] < 0x80 || buf[pos + 1] < 0x80 || buf[pos + 2] < 0x80 || buf[pos + 3] < 0x80) low = reader.uint32();
   else ({ low, high } = reader.int64());
   out.reserve(width);
   const { bytes, position } = out;

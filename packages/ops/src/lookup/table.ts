@@ -16,6 +16,7 @@ import {
   type TensorType,
 } from '@tensorloom/core';
 import { occursAt, stringsOf } from '../strings/bytes.ts';
+import { scratchBytes } from '../strings/scratch.ts';
 import { ABSENT, KeyIndex, keysOf } from './key-index.ts';
 
 /** Values are only ever copied, so numbers are held as words, or as bytes if they are narrower. */
@@ -28,13 +29,15 @@ function cellsOf(tensor: Tensor): Cells {
   return inWords(tensor.dtype) ? new Int32Array(tensor.bytes().buffer) : tensor.bytes();
 }
 
-function allocateCells(dtype: DType, count: number): Cells {
+function allocateCells(dtype: DType, count: number, allocate = allocateBytes): Cells {
   if (dtype === 'string') return new Array<Uint8Array>(count);
-  return inWords(dtype) ? new Int32Array(allocateBytes(4 * count).buffer) : allocateBytes(count);
+  return inWords(dtype) ? new Int32Array(allocate(4 * count).buffer, 0, count) : allocate(count);
 }
 
+/** The loop is there twice so that the usual kind of cell has one that sees no other, which is several times faster. */
 function copyCells(source: Cells, from: number, target: Cells, to: number, count: number): void {
-  for (let i = 0; i < count; i++) target[to + i] = source[from + i];
+  if (source instanceof Int32Array) for (let i = 0; i < count; i++) target[to + i] = source[from + i];
+  else for (let i = 0; i < count; i++) target[to + i] = source[from + i];
 }
 
 /** What a table's resource handle points at. */
@@ -92,7 +95,7 @@ export class Table {
     }
     const rows = this.index.find(keysOf(keys));
     const fallback = cellsOf(defaults);
-    const found = allocateCells(content.dtype, rows.length * width);
+    const found = allocateCells(content.dtype, rows.length * width, scratchBytes);
     for (let i = 0; i < rows.length; i++) {
       if (rows[i] === ABSENT) copyCells(fallback, i * step, found, i * width, width);
       else copyCells(cells, rows[i] * width, found, i * width, width);

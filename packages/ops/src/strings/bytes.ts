@@ -10,6 +10,7 @@ import {
   type Shape,
   type TensorType,
 } from '@tensorloom/core';
+import { scratchWords } from './scratch.ts';
 
 export const EMPTY: Uint8Array = new Uint8Array(0);
 
@@ -45,7 +46,8 @@ export function quote(text: Uint8Array): string {
 }
 
 const FIRST_BLOCK_BYTES = 256;
-const LARGEST_BLOCK_BYTES = 1 << 20;
+/** Small enough that the allocator recycles blocks, and that one string which is kept holds on to little. */
+const LARGEST_BLOCK_BYTES = 1 << 16;
 /** Below this many bytes, a loop is quicker than a call of `set`. */
 const SHORT = 48;
 
@@ -126,7 +128,7 @@ export function mapStrings(input: Tensor, write: (text: Uint8Array, out: StringW
 /** Counts or positions below 2^31 as an int32 or int64 tensor, without a bigint for each. */
 export function indexTensor(values: ArrayLike<number>, dtype: DType, shape: Shape = [values.length]): Tensor {
   const step = dtype === 'int64' ? 2 : 1;
-  const words = new Int32Array(step * values.length);
+  const words = scratchWords(step * values.length);
   for (let i = 0; i < values.length; i++) words[step * i] = values[i];
   return Tensor.fromBytes(words, { dtype, shape });
 }

@@ -15,7 +15,7 @@ import {
 import { StringFormat } from '../control/effects.ts';
 import { StringWriter, mapStrings, quote, stringsOf } from './bytes.ts';
 import { NumberReader, type ReadableDType } from './number-reader.ts';
-import { MAX_PRECISION, applyFlag, formatFloat, type Notation } from './printf.ts';
+import { MAX_PRECISION, appendFixed, applyFlag, formatFloat, type Notation } from './printf.ts';
 
 export const StringToNumber = defineOp('StringToNumber', {
   inputs: { string_tensor: input.tensor('string') },
@@ -43,7 +43,7 @@ const MAX_WIDTH = 4096;
 function spelling(dtype: DType, notation: Notation, precision: number): (value: number | bigint) => string {
   if (dtype === 'bool') return (value) => (value ? 'true' : 'false');
   if (!isInexact(dtype)) return String;
-  return (value) => formatFloat(value as number, notation, precision < 0 ? DEFAULT_PRECISION : precision);
+  return (value) => formatFloat(value as number, notation, precision);
 }
 
 export const AsString = defineOp('AsString', {
@@ -71,13 +71,20 @@ export const AsString = defineOp('AsString', {
           .end(),
       );
     }
-    const spell = spelling(x.dtype, scientific ? 'scientific' : shortest ? 'shortest' : 'fixed', precision);
+    const notation = scientific ? 'scientific' : shortest ? 'shortest' : 'fixed';
+    const digits = !isInexact(x.dtype) ? 0 : precision < 0 ? DEFAULT_PRECISION : precision;
+    const spell = spelling(x.dtype, notation, digits);
     const plain = x.dtype === 'bool' || (width < 0 && fill === '');
     const write = plain ? spell : (value: number | bigint): string => applyFlag(spell(value), fill, width);
     const data = x.data() as TypedArray;
     const out = new StringWriter();
-    if (!isComplex(x.dtype)) for (let i = 0; i < data.length; i++) out.appendText(write(data[i])).end();
-    else for (let i = 0; i < data.length; i += 2) out.appendText(`(${write(data[i])},${write(data[i + 1])})`).end();
+    const complex = isComplex(x.dtype);
+    const direct = plain && notation === 'fixed' && x.dtype !== 'bool';
+    for (let i = 0; i < data.length; i += complex ? 2 : 1) {
+      if (complex) out.appendText(`(${write(data[i])},${write(data[i + 1])})`);
+      else if (!direct || !appendFixed(Number(data[i]), digits, out)) out.appendText(write(data[i]));
+      out.end();
+    }
     return out.toTensor(x.shape);
   },
 });

@@ -16,7 +16,7 @@ const cache = new Map<string, Pattern>();
 /** A regular expression in RE2's syntax, over UTF-8 bytes. A search takes linear time. */
 export class Pattern {
   private readonly matcher: Re2.Matcher;
-  /** For a `CHARACTER_CLASS`, which ASCII characters are in it. */
+  /** For a `CHARACTER_CLASS`, bare or as the only group, which ASCII characters are in it. */
   private readonly members: Uint8Array | undefined;
   private readonly takesRuns: boolean;
 
@@ -24,7 +24,7 @@ export class Pattern {
     private readonly compiled: Re2.RE2JS,
     source: string,
   ) {
-    const simple = CHARACTER_CLASS.exec(source);
+    const simple = CHARACTER_CLASS.exec(source.replace(/^\((.*)\)$/, '$1'));
     this.matcher = compiled.matcher('');
     this.takesRuns = simple?.[1] === '+';
     if (simple) this.members = Uint8Array.from({ length: 128 }, (_, code) => +this.matches(Uint8Array.of(code)));
@@ -66,19 +66,23 @@ export class Pattern {
   /** Adds `text` to `out`, with its first match or all of them rewritten. */
   replace(text: Uint8Array, rewrite: Rewrite, everywhere: boolean, out: StringWriter): void {
     const { members } = this;
-    const scannable = members !== undefined && everywhere && rewrite.length === 1 && isAscii(text);
-    if (scannable) this.replaceMembers(text, members, rewrite[0] as Uint8Array, out);
+    if (members !== undefined && everywhere && isAscii(text)) this.replaceMembers(text, members, rewrite, out);
     else this.replaceMatches(text, rewrite, everywhere, out);
   }
 
-  private replaceMembers(text: Uint8Array, members: Uint8Array, literal: Uint8Array, out: StringWriter): void {
+  private replaceMembers(text: Uint8Array, members: Uint8Array, rewrite: Rewrite, out: StringWriter): void {
     const { length } = text;
     let copied = 0;
     for (let at = 0; at < length; at++) {
       if (members[text[at]] === 0) continue;
-      out.append(text, copied, at).append(literal);
+      const start = at;
+      out.append(text, copied, start);
       if (this.takesRuns) while (at + 1 < length && members[text[at + 1]] === 1) at++;
       copied = at + 1;
+      for (const piece of rewrite) {
+        if (typeof piece === 'number') out.append(text, start, copied);
+        else out.append(piece);
+      }
     }
     if (copied === 0) out.add(text);
     else out.append(text, copied).end();

@@ -1,4 +1,6 @@
 // C's formats for floats. JavaScript's differ: they round a tie up and not to even, and spell exponents otherwise.
+import { encodeText } from '@tensorloom/core';
+import type { StringWriter } from './bytes.ts';
 
 export type Notation = 'fixed' | 'scientific' | 'shortest';
 
@@ -42,4 +44,36 @@ export function applyFlag(text: string, flag: string, width: number): string {
   const sign = text.startsWith('-') ? '-' : '';
   if (flag === '0' && /\d$/.test(text)) return sign + text.slice(sign.length).padStart(width - sign.length, '0');
   return (sign === '' && (flag === '+' || flag === ' ') ? flag + text : text).padStart(width);
+}
+
+const [MINUS, POINT, ZERO] = encodeText('-.0');
+const SCALES = Array.from({ length: 10 }, (_, power) => 10 ** power);
+
+function appendDigits(value: number, count: number, out: StringWriter): void {
+  const { bytes, position } = out;
+  for (let at = position + count - 1; at >= position; at--) {
+    const rest = (value / 10) | 0;
+    bytes[at] = ZERO + value - 10 * rest;
+    value = rest;
+  }
+  out.position += count;
+}
+
+/** Writes `%f` without making a string, and says whether it could: the digits must be few and far from a tie. */
+export function appendFixed(value: number, precision: number, out: StringWriter): boolean {
+  const size = Math.abs(value);
+  if (!(size < 2 ** 31 - 1) || precision >= SCALES.length) return false;
+  const scaled = (size - Math.floor(size)) * SCALES[precision];
+  const rounded = Math.floor(scaled + 0.5);
+  if (Math.abs(scaled - rounded) > 0.4999) return false;
+  const carry = rounded === SCALES[precision] ? 1 : 0;
+  const whole = (size | 0) + carry;
+  let digits = 1;
+  while (digits < SCALES.length && whole >= SCALES[digits]) digits++;
+  out.reserve(digits + precision + 2);
+  if (value < 0 || Object.is(value, -0)) out.bytes[out.position++] = MINUS;
+  appendDigits(whole, digits, out);
+  if (precision > 0) out.bytes[out.position++] = POINT;
+  appendDigits(carry === 1 ? 0 : rounded | 0, precision, out);
+  return true;
 }

@@ -1,6 +1,7 @@
 import { UNKNOWN_DIM, Tensor, invalidArgument, type DType, type TensorType } from '@tensorloom/core';
 import { numbersOf } from '../base/shapes.ts';
 import { indexTensor } from './bytes.ts';
+import { scratchWords } from './scratch.ts';
 
 export const anyVector = (dtype: DType): TensorType => ({ dtype, shape: [UNKNOWN_DIM] });
 
@@ -27,7 +28,7 @@ export function longestRow(splits: readonly number[]): number {
 /** The indices and dense shape of the sparse matrix whose rows these are. */
 export function sparseLayout(splits: readonly number[]): { indices: Tensor; shape: Tensor } {
   const rows = splits.length - 1;
-  const words = new Int32Array(4 * splits[rows]);
+  const words = scratchWords(4 * splits[rows]);
   for (let row = 0; row < rows; row++) {
     for (let i = splits[row]; i < splits[row + 1]; i++) {
       words[4 * i] = row;

@@ -52,8 +52,12 @@ function checkGradients({ id, gradient: { upstream, expected, tolerance } }, cal
   }
 }
 
+/** In these cases TensorFlow cuts a string at a zero byte. docs/ops/strings.md has the details. */
+const WRONG_IN_TENSORFLOW = new Set(['StringLower/5', 'StringUpper/5']);
+
 test.each([...CASES.keys()])('%s matches TensorFlow', (op) => {
   for (const recorded of CASES.get(op)) {
+    if (WRONG_IN_TENSORFLOW.has(recorded.id)) continue;
     const inputs = Object.fromEntries(Object.entries(recorded.inputs).map(([name, item]) => [name, toTensor(item)]));
     const call = (args) => [tf.rawOps[op]({ ...args, ...recorded.attrs })].flat(2);
     (recorded.error ? checkRefusal : checkOutputs)(recorded, call, inputs);
