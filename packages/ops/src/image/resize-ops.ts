@@ -126,14 +126,7 @@ const filtering = {
   antialias: attr.bool().or(true),
 };
 
-interface Placed {
-  readonly scale: Tensor;
-  readonly translation: Tensor;
-  readonly kernel_type: keyof typeof FILTERS;
-  readonly antialias: boolean;
-}
-
-function checkPlacement({ scale, translation }: Placed): void {
+function checkPlacement({ scale, translation }: Record<keyof typeof placement, Tensor>): void {
   mergeShapes(scale.staticShape, [2], "the shape of 'scale' and [2]");
   mergeShapes(translation.staticShape, [2], "the shape of 'translation' and [2]");
   const factors = knownNumbers(scale) ?? [];
@@ -141,9 +134,14 @@ function checkPlacement({ scale, translation }: Placed): void {
   throw invalidArgument(`'scale' must be positive and finite, got [${factors.join()}].`);
 }
 
-function placed({ scale, translation, kernel_type, antialias }: Placed): Sampling {
-  return filtered(FILTERS[kernel_type], numbersOf(scale), numbersOf(translation), antialias);
-}
+/** An eager plan is not kept for the values of float inputs, but it is for those of attrs. */
+const scaleByAttrs = defineOp('_ScaleAndTranslate', {
+  inputs: resizeInputs,
+  attrs: { ...filtering, scales: attr.list(attr.float()), shifts: attr.list(attr.float()) },
+  infer: ({ images, size }) => ({ dtype: 'float32', shape: resizedShape(images, size) }),
+  expand: ({ images, size, kernel_type, scales, shifts, antialias }) =>
+    toFloat32(images, size, filtered(FILTERS[kernel_type], scales, shifts, antialias)),
+});
 
 export const ScaleAndTranslate = defineOp('ScaleAndTranslate', {
   inputs: { ...resizeInputs, ...placement },
@@ -153,7 +151,8 @@ export const ScaleAndTranslate = defineOp('ScaleAndTranslate', {
     checkPlacement(args);
     return { dtype: 'float32', shape: resizedShape(args.images, args.size) };
   },
-  expand: (args) => toFloat32(args.images, args.size, placed(args)),
+  expand: ({ images, size, scale, translation, kernel_type, antialias }) =>
+    scaleByAttrs({ images, size, kernel_type, antialias, scales: numbersOf(scale), shifts: numbersOf(translation) }),
 });
 
 export const ScaleAndTranslateGrad = defineOp('ScaleAndTranslateGrad', {
@@ -163,5 +162,8 @@ export const ScaleAndTranslateGrad = defineOp('ScaleAndTranslateGrad', {
     checkPlacement(args);
     return originalType(args.grads, args.original_image);
   },
-  expand: (args) => toOriginal(args.grads, args.original_image, placed(args)),
+  expand({ grads, original_image, scale, translation, kernel_type, antialias }) {
+    const sampling = filtered(FILTERS[kernel_type], numbersOf(scale), numbersOf(translation), antialias);
+    return toOriginal(grads, original_image, sampling);
+  },
 });
