@@ -32,7 +32,7 @@ class FieldScanner {
   private readonly unescaped = new StringWriter();
 
   constructor(
-    private readonly delimiter: number,
+    readonly delimiter: number,
     private readonly quoting: boolean,
   ) {}
 
@@ -113,7 +113,9 @@ class Column {
       else values.set(row, fallback as number | bigint);
     } else if (values instanceof StringWriter) values.add(text, start, end);
     else if (!values.read(row, text, start, end)) {
-      field.refuse(`field ${this.position} must be a number that fits ${this.defaults.dtype}`);
+      const delimiter = JSON.stringify(String.fromCharCode(field.delimiter));
+      const rule = `field ${this.position} must be a number that fits ${this.defaults.dtype}`;
+      field.refuse(rule, ` Check for a header, or a delimiter other than ${delimiter}.`);
     }
   }
 

@@ -34,10 +34,24 @@ function allocateCells(dtype: DType, count: number, allocate = allocateBytes): C
   return inWords(dtype) ? new Int32Array(allocate(4 * count).buffer, 0, count) : allocate(count);
 }
 
-/** The loop is there twice so that the usual kind of cell has one that sees no other, which is several times faster. */
 function copyCells(source: Cells, from: number, target: Cells, to: number, count: number): void {
-  if (source instanceof Int32Array) for (let i = 0; i < count; i++) target[to + i] = source[from + i];
-  else for (let i = 0; i < count; i++) target[to + i] = source[from + i];
+  for (let i = 0; i < count; i++) target[to + i] = source[from + i];
+}
+
+/** The usual kind of cell has a loop of its own, which is faster for seeing no other kind. */
+function gatherWords(
+  rows: Int32Array,
+  width: number,
+  cells: Int32Array,
+  fallback: Int32Array,
+  step: number,
+  found: Int32Array,
+): void {
+  for (let i = 0, to = 0; i < rows.length; i++) {
+    const source = rows[i] === ABSENT ? fallback : cells;
+    const start = rows[i] === ABSENT ? i * step : rows[i] * width;
+    for (let from = start; from < start + width; from++) found[to++] = source[from];
+  }
 }
 
 /** What a table's resource handle points at. */
@@ -96,9 +110,12 @@ export class Table {
     const rows = this.index.find(keysOf(keys));
     const fallback = cellsOf(defaults);
     const found = allocateCells(content.dtype, rows.length * width, scratchBytes);
-    for (let i = 0; i < rows.length; i++) {
-      if (rows[i] === ABSENT) copyCells(fallback, i * step, found, i * width, width);
-      else copyCells(cells, rows[i] * width, found, i * width, width);
+    if (found instanceof Int32Array) gatherWords(rows, width, cells as Int32Array, fallback as Int32Array, step, found);
+    else {
+      for (let i = 0; i < rows.length; i++) {
+        if (rows[i] === ABSENT) copyCells(fallback, i * step, found, i * width, width);
+        else copyCells(cells, rows[i] * width, found, i * width, width);
+      }
     }
     return this.tensorOf(found, shape);
   }
