@@ -8,8 +8,9 @@ const PACKAGE_IMPORTS = {
   ops: ['core'],
   gradients: ['core', 'ops'],
   'kernels-cpu': ['core'],
+  formats: ['core', 'ops'],
   keras: ['core', 'ops', 'gradients'],
-  tensorloom: ['core', 'ops', 'gradients', 'kernels-cpu', 'keras'],
+  tensorloom: ['core', 'ops', 'gradients', 'kernels-cpu', 'formats', 'keras'],
 };
 
 /** The floors of `core`, lowest first. Each imports only those before it. */
@@ -21,6 +22,7 @@ const CORE_FLOORS = [
   'primitives',
   'compiler',
   'device',
+  'profiler',
   'context',
   'function',
 ];

@@ -31,13 +31,23 @@ export { formatPlan } from './compiler/listing.ts';
 export * from './compiler/plan.ts';
 
 export type * from './device/backend.ts';
+export * from './device/custom-device.ts';
 export * from './device/devices.ts';
+export * from './device/external.ts';
+export * from './device/message.ts';
 
 export * from './context/context.ts';
 export * from './context/execute.ts';
+export * from './context/executor.ts';
+export { DenseList, NeedsData } from './context/lowering.ts';
+export { device } from './context/placement.ts';
+export type { DevicePolicy, EagerOptions } from './context/settings.ts';
 export * from './context/tracing.ts';
 
+export * from './profiler/profile.ts';
+
 export * from './function/control-ops.ts';
+export * from './function/eager-context.ts';
 export * from './function/function.ts';
 export * from './function/graph-builder.ts';
 export * from './function/graph-function.ts';

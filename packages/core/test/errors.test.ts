@@ -46,7 +46,7 @@ test.each([
   ['ResourceExhausted', () => tf.ones([2 ** 20, 2 ** 20]), 'Fill: '],
   ['ResourceExhausted', () => tf.ones([2 ** 30, 2 ** 30, 2 ** 30]), 'Fill: a tensor must fit in memory'],
   ['ResourceExhausted', () => tf.constant(1, { shape: [2 ** 20, 2 ** 20] }), 'constant: '],
-  ['NotFound', () => tf.device('GPU:0', () => a), "got 'GPU:0'. Install and import @tensorloom/kernels-cuda."],
+  ['InvalidArgument', () => tf.device('GPU:0', () => a), "got 'GPU:0'. Install and import @tensorloom/kernels-cuda."],
 ])('%s: %s', (code, call, message) => {
   expect(call).toThrow(expect.objectContaining({ code, message: expect.stringContaining(message) }));
   expect(a.reduceSum().item()).toBe(6);

@@ -31,6 +31,8 @@ export interface DeviceOptions {
 /** A buffer is a numbered handle. It is freed when it is released, or when its owner is collected. */
 export interface NativeDevice {
   upload(bytes: Uint8Array, owner: object): number;
+  /** Keeps `bytes` from being collected, and uses them in place. Gives -1 if they are empty or misaligned. */
+  borrow(bytes: Uint8Array, owner: object, alignment: number): number;
   download(handle: number, target: Uint8Array): void;
   copy(handle: number, owner: object): number;
   release(handle: number): void;
@@ -43,8 +45,10 @@ export interface NativeDevice {
   apply(kernel: NativeElementwise, size: number, owner: object, a: number, b: number, c: number): number;
   compile(plan: Plan): NativePlan;
   dispose(plan: NativePlan): void;
-  /** `handles` holds those of the inputs, and then receives those of the outputs. A queued run returns its ticket. */
-  run(plan: NativePlan, handles: Int32Array, outputOwners: readonly object[], queued: boolean): number;
+  /** `handles` holds those of the inputs, and then receives those of the outputs. */
+  run(plan: NativePlan, handles: Int32Array, outputOwners: readonly object[], durations?: Float64Array): void;
+  /** As `run`, off the thread. It returns the run's ticket. `guard` is a handle, or -1. */
+  start(plan: NativePlan, handles: Int32Array, outputOwners: readonly object[], guard: number): number;
   /** Stops the off-thread runs at their next step, and waits for them. */
   cancel(): void;
 }

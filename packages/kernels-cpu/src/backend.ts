@@ -12,6 +12,7 @@ import {
   type ThreadControl,
 } from '@tensorloom/core';
 import type { Addon, NativeDevice } from './addon.ts';
+import { BorrowedBuffer } from './borrowed-buffer.ts';
 import { CpuBuffer, NO_HANDLE, handleOf } from './buffer.ts';
 import { collectGarbage } from './collector.ts';
 import { CpuPlan } from './compiled-plan.ts';
@@ -19,9 +20,9 @@ import { maxInstructionSet, memoryLimit, usableCpus } from './machine.ts';
 import { PendingRuns } from './pending-runs.ts';
 
 export class CpuBackend implements Backend {
-  readonly device = 'CPU:0';
   readonly priority = 0;
   readonly #pending = new PendingRuns();
+  readonly #addon: Addon;
   readonly #native: NativeDevice;
   #cancelsAtExit = false;
 
@@ -33,7 +34,11 @@ export class CpuBackend implements Backend {
     },
   };
 
-  constructor(addon: Addon) {
+  constructor(
+    addon: Addon,
+    readonly device = 'CPU:0',
+  ) {
+    this.#addon = addon;
     this.#native = addon.open({
       memoryLimit: memoryLimit(),
       threads: usableCpus(),
@@ -44,10 +49,20 @@ export class CpuBackend implements Backend {
     });
   }
 
+  createLogical(device: string): Backend {
+    return new CpuBackend(this.#addon, device);
+  }
+
   upload(bytes: Uint8Array): DeviceBuffer {
     const buffer = new CpuBuffer(this, bytes.byteLength);
     buffer.handle = this.#native.upload(bytes, buffer);
     return buffer;
+  }
+
+  borrow(bytes: Uint8Array, alignment: number, release: () => void): DeviceBuffer | undefined {
+    const buffer = new BorrowedBuffer(this, bytes, release);
+    const handle = this.#native.borrow(bytes, buffer, alignment);
+    return handle === NO_HANDLE ? undefined : buffer.open(handle);
   }
 
   download(buffer: DeviceBuffer, target: Uint8Array): void {
@@ -59,6 +74,10 @@ export class CpuBackend implements Backend {
     if (ticket !== 0) await this.#pending.end(ticket);
   }
 
+  isSettled(buffer: DeviceBuffer): boolean {
+    return this.#native.pendingWrite(handleOf(buffer, this)) === 0;
+  }
+
   copy(buffer: DeviceBuffer): DeviceBuffer {
     const copy = new CpuBuffer(this, buffer.byteLength);
     copy.handle = this.#native.copy(handleOf(buffer, this), copy);
@@ -66,6 +85,10 @@ export class CpuBackend implements Backend {
   }
 
   release(buffer: DeviceBuffer): void {
+    if (buffer instanceof BorrowedBuffer) {
+      if (buffer.nativeHandle !== NO_HANDLE) this.#native.release(buffer.nativeHandle);
+      return buffer.close();
+    }
     const handle = handleOf(buffer, this);
     if (handle === NO_HANDLE) return;
     (buffer as CpuBuffer).handle = NO_HANDLE;
@@ -85,7 +108,8 @@ export class CpuBackend implements Backend {
   }
 
   compile(plan: Plan): CompiledPlan {
-    return new CpuPlan({ memory: this, native: this.#native, track: (ticket) => this.#track(ticket) }, plan);
+    const cancelAtExit = (): void => this.#cancelAtExit();
+    return new CpuPlan({ memory: this, native: this.#native, pending: this.#pending, cancelAtExit }, plan);
   }
 
   compileElementwise(signature: ElementwiseSignature): ElementwiseKernel {
@@ -100,12 +124,10 @@ export class CpuBackend implements Backend {
     };
   }
 
-  #track(ticket: number): Promise<void> {
-    if (!this.#cancelsAtExit) {
-      // `process.exit` destroys the libraries that a kernel in flight is using.
-      process.once('exit', () => this.#native.cancel());
-      this.#cancelsAtExit = true;
-    }
-    return this.#pending.outcome(ticket);
+  #cancelAtExit(): void {
+    if (this.#cancelsAtExit) return;
+    // `process.exit` destroys the libraries that a kernel in flight is using.
+    process.once('exit', () => this.#native.cancel());
+    this.#cancelsAtExit = true;
   }
 }

@@ -14,7 +14,7 @@ export class CpuBuffer implements DeviceBuffer {
 
 export function handleOf(buffer: DeviceBuffer, memory: DeviceMemory): number {
   if (buffer.memory !== memory) {
-    throw invalidArgument('a buffer must be on the CPU, got one on another device. Copy it to the CPU first.');
+    throw invalidArgument(`a buffer must be on ${memory.device}, got one on ${buffer.memory.device}. Copy it first.`);
   }
   return (buffer as CpuBuffer).handle;
 }

@@ -7,13 +7,14 @@ import {
   type StartedRun,
 } from '@tensorloom/core';
 import type { NativeDevice, NativePlan } from './addon.ts';
-import { CpuBuffer, handleOf } from './buffer.ts';
+import { CpuBuffer, NO_HANDLE, handleOf } from './buffer.ts';
+import type { PendingRuns } from './pending-runs.ts';
 
 export interface PlanContext {
   readonly memory: DeviceMemory;
   readonly native: NativeDevice;
-  /** Settles as the off-thread run with this ticket does. */
-  track(ticket: number): Promise<void>;
+  readonly pending: PendingRuns;
+  cancelAtExit(): void;
 }
 
 export class CpuPlan implements CompiledPlan {
@@ -31,33 +32,49 @@ export class CpuPlan implements CompiledPlan {
     this.#handles = new Int32Array(plan.inputs.length + plan.outputs.length);
   }
 
-  run(inputs: readonly DeviceBuffer[]): DeviceBuffer[] {
-    const outputs = this.#newOutputs();
-    this.#invoke(inputs, outputs, false);
-    return outputs;
+  run(inputs: readonly DeviceBuffer[], durations?: Float64Array): DeviceBuffer[] {
+    const outputs = this.#bind(inputs);
+    this.#context.native.run(this.#plan, this.#handles, outputs, durations);
+    return this.#adopt(outputs);
   }
 
   start(inputs: readonly DeviceBuffer[]): StartedRun {
-    const outputs = this.#newOutputs();
-    return { outputs, done: this.#context.track(this.#invoke(inputs, outputs, true)) };
+    const { outputs, ticket } = this.#queue(inputs, NO_HANDLE);
+    return { outputs, done: this.#context.pending.outcome(ticket) };
+  }
+
+  enqueue(inputs: readonly DeviceBuffer[], guard: DeviceBuffer): DeviceBuffer[] {
+    return this.#queue(inputs, handleOf(guard, this.#context.memory)).outputs;
   }
 
   dispose(): void {
     this.#context.native.dispose(this.#plan);
   }
 
-  #newOutputs(): CpuBuffer[] {
-    return this.#outputBytes.map((byteLength) => new CpuBuffer(this.#context.memory, byteLength));
+  #queue(inputs: readonly DeviceBuffer[], guard: number): { outputs: DeviceBuffer[]; ticket: number } {
+    const { memory, native } = this.#context;
+    this.#context.cancelAtExit();
+    const owned = inputs.map((input) => (input.borrowed ? memory.copy(input) : input));
+    try {
+      const outputs = this.#bind(owned);
+      const ticket = native.start(this.#plan, this.#handles, outputs, guard);
+      return { outputs: this.#adopt(outputs), ticket };
+    } finally {
+      owned.forEach((input, index) => input !== inputs[index] && memory.release(input));
+    }
   }
 
-  #invoke(inputs: readonly DeviceBuffer[], outputs: readonly CpuBuffer[], queued: boolean): number {
-    const { memory, native } = this.#context;
-    const handles = this.#handles;
+  /** Writes down the inputs' handles, and makes an owner for each output. */
+  #bind(inputs: readonly DeviceBuffer[]): CpuBuffer[] {
+    const { memory } = this.#context;
     const count = this.#inputCount;
     if (inputs.length !== count) throw invalidArgument(`the plan takes ${count} inputs, got ${inputs.length}.`);
-    for (let i = 0; i < count; i++) handles[i] = handleOf(inputs[i], memory);
-    const ticket = native.run(this.#plan, handles, outputs, queued);
-    for (let i = 0; i < outputs.length; i++) outputs[i].handle = handles[count + i];
-    return ticket;
+    for (let i = 0; i < count; i++) this.#handles[i] = handleOf(inputs[i], memory);
+    return this.#outputBytes.map((byteLength) => new CpuBuffer(memory, byteLength));
+  }
+
+  #adopt(outputs: CpuBuffer[]): CpuBuffer[] {
+    for (let i = 0; i < outputs.length; i++) outputs[i].handle = this.#handles[this.#inputCount + i];
+    return outputs;
   }
 }

@@ -284,6 +284,21 @@ test('a loop with a branch in it is one step of one plan, traced once, which als
   expect([(await run.async(int(3), tf.zeros([1, 4]))).array(), traces]).toEqual([[[3, 3, 3, 3]], 1]);
 });
 
+test('scan and mapFn over rows of one shape run as one plan, which checks its indices', () => {
+  const rows = tf.range(12).reshape([4, 3]);
+  const both = tf.function((x) =>
+    tf.mapFn(
+      (row) => row.reduceMax(),
+      tf.scan((sum, row) => sum.add(row), x),
+    ),
+  );
+  expect(both(rows).array()).toEqual([2, 7, 15, 26]);
+  expect(both.explain(rows).match(/^plan:/gm)).toHaveLength(1);
+  const pick = tf.function((x, index) => new tf.TensorArray(x.dtype).unstack(x).read(index));
+  expect(pick(rows, tf.constant(1, { dtype: 'int32' })).array()).toEqual([3, 4, 5]);
+  expect(() => pick(rows, tf.constant(4, { dtype: 'int32' }))).toThrow('index must be in [0, 4), got 4');
+});
+
 test('a loop that fails changes no variable', () => {
   const total = new tf.Variable(0);
   const run = tf.function((x) =>

@@ -1,7 +1,10 @@
 import '@tensorloom/kernels-cpu';
-import { attr, getThreads, input, listDevices, setThreads } from '@tensorloom/core';
+import { addLogicalDevice, attr, getThreads, input, listDevices, setThreads } from '@tensorloom/core';
 
 export {
+  CustomDeviceTensor,
+  EagerContext,
+  Executor,
   GraphBuilder as Graph,
   GraphFunction,
   GraphNode,
@@ -17,21 +20,33 @@ export {
   dispose,
   eagerly,
   executingEagerly,
+  fromExternal,
+  fromMessage,
   memory,
   nameScope,
+  profile,
+  toMessage,
   toTensor as convertToTensor,
   tracedFunction as function,
 } from '@tensorloom/core';
 export type {
   Complex,
   ConstantOptions,
+  CustomDevice,
   DType,
+  DeviceCall,
+  DevicePolicy,
+  EagerOptions,
+  ExternalOptions,
   FunctionOptions,
   MemoryCounters,
   PartialShape,
+  Profile,
+  ProfileRow,
   Shape,
   StatusCode,
   TensorLike,
+  TensorMessage,
   TensorSpec,
   TensorValue,
   TracedFunction,
@@ -42,7 +57,7 @@ export * from '@tensorloom/ops';
 export * from '#keras';
 
 /** Settings for the whole process. */
-export const config = { getThreads, listDevices, setThreads };
+export const config = { addLogicalDevice, getThreads, listDevices, setThreads };
 
 /** What `defineOp` declares an op's inputs and attrs with. */
 export const opDef = { attr, input };

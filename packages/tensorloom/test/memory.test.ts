@@ -1,14 +1,7 @@
-import { join } from 'node:path';
-import { execaNode } from 'execa';
 import { expect, test } from 'vitest';
+import { runProgram } from './run-program.ts';
 
-async function measure(scenario) {
-  const program = join(import.meta.dirname, 'programs/memory.ts');
-  // This configuration maps no package to its source, so the program runs on the built ones, as a user's would.
-  const env = { TSX_TSCONFIG_PATH: join(import.meta.dirname, '../../../tsconfig.base.json') };
-  const { stdout } = await execaNode(program, [scenario], { nodeOptions: ['--import', 'tsx/esm'], env });
-  return JSON.parse(stdout);
-}
+const measure = (scenario) => runProgram('memory', scenario);
 
 test.each(['forget', 'keep'])(
   '100,000 tensors of 1 MB stay under 300 MB resident (%s)',

@@ -9,7 +9,7 @@ import type { EagerTensor, Tensor } from '../tensor/tensor.ts';
 import type { VariableCell } from '../tensor/variable-cell.ts';
 import { evaluateOnHost } from './compiled-program.ts';
 import { activeContext, withContext } from './context.ts';
-import { Lowering, NeedsData } from './lowering.ts';
+import { DenseList, Lowering, NeedsData } from './lowering.ts';
 
 export type Body = (args: readonly Tensor[]) => readonly Tensor[];
 
@@ -24,6 +24,7 @@ class BodyLowering extends Lowering {
   /** A tensor of the enclosing program that stays the same for the whole step. */
   borrow(tensor: Tensor): Tensor {
     if (tensor.dtype === 'resource') return tensor;
+    if (tensor instanceof DenseList) return new DenseList(this.borrow(tensor.rows));
     const outer = this.parent.valueOf(tensor);
     if (outer.source.op === 'constant') return outer.source.attrs.tensor;
     return this.wrap(this.parameter(this.sources.push({ outer, fixed: true }) - 1, outer, this.parent.varies(outer)));
@@ -78,6 +79,10 @@ function requireSameType(a: ValueType, b: ValueType): void {
   if (a.dtype !== b.dtype || !sameShape(a.shape, b.shape)) throw new NeedsData();
 }
 
+/** A loop carries a list as its rows. */
+const carriedPart = (tensor: Tensor): Tensor => (tensor instanceof DenseList ? tensor.rows : tensor);
+const carriedAs = (like: Tensor, part: Tensor): Tensor => (like instanceof DenseList ? new DenseList(part) : part);
+
 function describe(kind: Bodies['kind'], lowerings: readonly BodyLowering[], bodies: ControlBody[]): Bodies {
   const instructions = lowerings.flatMap(({ builder }) => builder.instructions);
   return new Bodies(kind, bodies, { checks: instructions.some(isChecking), fallible: instructions.some(isFallible) });
@@ -103,11 +108,16 @@ export function lowerLoop(
   const first = parent.valueOf(condition(inputs)[0]);
   const inner = new BodyLowering(parent);
   const state = inputs.map((input, index) =>
-    invariant[index] ? inner.borrow(input) : inner.wrap(inner.slot(parent.valueOf(input))),
+    invariant[index]
+      ? inner.borrow(input)
+      : carriedAs(input, inner.wrap(inner.slot(parent.valueOf(carriedPart(input))))),
   );
   const next = inner.run(() => body(state));
   const carried = [...inputs.keys()].filter((index) => !invariant[index]);
-  const carry = carried.map((index) => ({ variable: inner.valueOf(state[index]), value: inner.valueOf(next[index]) }));
+  const carry = carried.map((index) => ({
+    variable: inner.valueOf(carriedPart(state[index])),
+    value: inner.valueOf(carriedPart(next[index])),
+  }));
   for (const { variable, value } of carry) requireSameType(variable, value);
   const again = inner.valueOf(inner.run(() => condition(next))[0]);
 
@@ -117,7 +127,9 @@ export function lowerLoop(
   const types = [...operands];
   const [, ...outputs] = parent.control(describe('while', [inner], [inner.finish(updates, operands)]), operands, types);
   changed.forEach(([cell], index) => (parent.variable(cell).current = outputs[carry.length + index]));
-  return inputs.map((input, index) => (invariant[index] ? input : parent.wrap(outputs[carried.indexOf(index)])));
+  return inputs.map((input, index) =>
+    invariant[index] ? input : carriedAs(input, parent.wrap(outputs[carried.indexOf(index)])),
+  );
 }
 
 /** In an expansion: runs the branch that an int32 scalar picks, or the last if it is out of range. */

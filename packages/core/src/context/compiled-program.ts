@@ -5,10 +5,12 @@ import type { Plan } from '../compiler/plan.ts';
 import type { Backend, CompiledPlan } from '../device/backend.ts';
 import { hostBackend } from '../device/devices.ts';
 import type { ValueType } from '../primitives/type-rule.ts';
+import { activeRecording } from '../profiler/recording.ts';
 import type { DeviceBuffer } from '../tensor/memory.ts';
 import { Storage } from '../tensor/storage.ts';
 import { EagerTensor } from '../tensor/tensor.ts';
 import { VariableCell } from '../tensor/variable-cell.ts';
+import { activeSettings } from './settings.ts';
 
 /** Where a program's input comes from at run time. */
 export type Binding =
@@ -56,13 +58,21 @@ export class CompiledProgram {
     });
   }
 
+  /** Runs as the current executor does. */
   run(args: readonly EagerTensor[]): EagerTensor[] {
+    const passed = this.passThrough(args);
+    return this.wrap(passed, this.native === undefined ? [] : this.launch(this.native, this.buffers(args)));
+  }
+
+  /** Runs on the calling thread, unseen by any executor or profile. */
+  evaluate(args: readonly EagerTensor[]): EagerTensor[] {
     const passed = this.passThrough(args);
     return this.wrap(passed, this.native?.run(this.buffers(args)) ?? []);
   }
 
   /** Queues the run off the main thread. Its results, and the variables it updates, can be used at once. */
   start(args: readonly EagerTensor[]): { results: EagerTensor[]; done: Promise<void> } {
+    if (activeRecording() !== undefined) return { results: this.run(args), done: Promise.resolve() };
     const passed = this.passThrough(args);
     const { outputs, done } = this.native?.start(this.buffers(args)) ?? { outputs: [], done: Promise.resolve() };
     return { results: this.wrap(passed, outputs), done };
@@ -70,6 +80,13 @@ export class CompiledProgram {
 
   dispose(): void {
     this.native?.dispose();
+  }
+
+  private launch(native: CompiledPlan, inputs: readonly DeviceBuffer[]): DeviceBuffer[] {
+    const recording = activeRecording();
+    if (recording !== undefined) return recording.timePlan(this.plan, native, inputs);
+    const { executor } = activeSettings();
+    return executor.async ? executor.enqueue(this.backend, native, inputs) : native.run(inputs);
   }
 
   /** Taken before the run, so that returning a variable's old value stops the run from overwriting it. */
@@ -108,7 +125,7 @@ export function evaluateOnHost(
 ): EagerTensor[] {
   const compiled = new CompiledProgram(program, bindings, hostBackend());
   try {
-    return compiled.run(args);
+    return compiled.evaluate(args);
   } finally {
     compiled.dispose();
   }

@@ -11,6 +11,7 @@ import { runElementwise } from './elementwise.ts';
 import { NeedsData, checkOutputs } from './lowering.ts';
 import { runOnObjects } from './object-primitives.ts';
 import { PlanCache, type Specialization } from './plan-cache.ts';
+import { activeSettings } from './settings.ts';
 
 const MAX_CACHED_PLANS = 2048;
 
@@ -20,12 +21,12 @@ export function escapedTensorError(tensor: Tensor): TensorloomError {
   return new TensorloomError('FailedPrecondition', reason);
 }
 
-export function holdsObjects({ dtype }: Tensor): boolean {
+function holdsObjects({ dtype }: Tensor): boolean {
   return dtype === 'string' || dtype === 'variant';
 }
 
 /** Runs each op at once, as a small cached plan or in JavaScript. */
-class EagerContext implements Context {
+class ImmediateContext implements Context {
   private readonly plans = new PlanCache<Specialization>(MAX_CACHED_PLANS);
 
   execute(op: Op, inputs: readonly Tensor[], attrs: Attrs): EagerTensor[] {
@@ -44,7 +45,8 @@ class EagerContext implements Context {
   private run(op: Op, inputs: readonly EagerTensor[], attrs: Attrs): EagerTensor[] {
     if (op.host !== undefined) return this.runInJavaScript(op, op.host, inputs, attrs);
     const backend = currentBackend();
-    const elementwise = op.scalar === undefined ? undefined : runElementwise(op, inputs, attrs, backend);
+    const isShort = op.scalar !== undefined && !activeSettings().executor.async;
+    const elementwise = isShort ? runElementwise(op, inputs, attrs, backend) : undefined;
     if (elementwise !== undefined) return [elementwise];
     if (!inputs.some(holdsObjects)) {
       const work = backend.device + op.name + (attrs === NO_ATTRS ? '' : fingerprint(attrs));
@@ -86,4 +88,4 @@ function specialize(op: Op, inputs: readonly EagerTensor[], attrs: Attrs, backen
   }
 }
 
-export const eagerContext = new EagerContext();
+export const eagerContext = new ImmediateContext();

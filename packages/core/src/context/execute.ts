@@ -14,8 +14,9 @@ import {
 import type { Op } from '../registry/op.ts';
 import type { NamedArguments } from '../registry/signature.ts';
 import type { Tensor } from '../tensor/tensor.ts';
-import { activeContext, recordOperation } from './context.ts';
+import { activeContext, recordOperation, type Context } from './context.ts';
 import { eagerContext } from './eager.ts';
+import { isSupervised, observeOp, supervise } from './supervision.ts';
 
 /** Gives `body` operands for `inputs`, such as a read of each variable. Releasing the reads keeps updates in place. */
 export function withOperands<Result>(inputs: readonly Tensor[], body: (inputs: Tensor[]) => Result): Result {
@@ -35,8 +36,16 @@ export function execute(op: Op, inputs: readonly Tensor[], attrs: Attrs = NO_ATT
   return dispatch(op, inputs, attrs);
 }
 
+const supervisedContext: Context = {
+  execute: (op, inputs, attrs) =>
+    supervise({ name: op.name, inputs, attrs, stateful: op.stateful }, (placed) =>
+      observeOp(op, () => eagerContext.execute(op, placed, attrs)),
+    ),
+};
+
 function dispatch(op: Op, inputs: readonly Tensor[], attrs: Attrs): Tensor[] {
-  const outputs = (activeContext() ?? eagerContext).execute(op, inputs, attrs);
+  const context = activeContext() ?? (isSupervised() ? supervisedContext : eagerContext);
+  const outputs = context.execute(op, inputs, attrs);
   recordOperation(op, inputs, attrs, outputs);
   return outputs;
 }

@@ -44,6 +44,25 @@ class LoweredTensor extends SymbolicTensor {
   }
 }
 
+/** A list whose length and element shape are fixed, held as one tensor of rows. It cannot leave its plan. */
+export class DenseList extends SymbolicTensor {
+  constructor(readonly rows: Tensor) {
+    super({ dtype: 'variant', shape: [] });
+  }
+
+  override get type(): TensorType {
+    return { ...super.type, content: { dtype: this.rows.dtype, shape: null } };
+  }
+
+  knownValues(): undefined {
+    return undefined;
+  }
+
+  concrete(): never {
+    throw new NeedsData();
+  }
+}
+
 /** A variable's value when the program starts, and its latest. */
 interface VariableState {
   readonly initial: Value;
@@ -63,7 +82,7 @@ export abstract class Lowering implements Context {
     if (this.depth++ === 0) this.builder.label = op.name;
     try {
       return this.lower(op, inputs, attrs).map((output) =>
-        output.dtype === 'resource' ? output : this.wrap(this.valueOf(output)),
+        output.dtype === 'resource' || output instanceof DenseList ? output : this.wrap(this.valueOf(output)),
       );
     } catch (error) {
       throw attributeTo(op.name, error);

@@ -1,10 +1,10 @@
 import { TensorloomError, invalidArgument } from '../errors.ts';
-import type { MemoryCounters } from '../tensor/memory.ts';
+import { HOST_DEVICE, type MemoryCounters } from '../tensor/memory.ts';
 import { checkOptions } from '../tensor/options.ts';
-import { setHostMemory } from '../tensor/storage.ts';
+import { setCurrentMemory } from '../tensor/storage.ts';
 import type { Backend } from './backend.ts';
+import { matchesDevice, parseDeviceName } from './device-name.ts';
 
-const HOST_DEVICE = 'CPU:0';
 const PACKAGES: Readonly<Record<string, string | undefined>> = {
   CPU: '@tensorloom/kernels-cpu',
   GPU: '@tensorloom/kernels-cuda',
@@ -21,19 +21,46 @@ export function registerBackend(backend: Backend): void {
     throw new TensorloomError('AlreadyExists', reason, { op: 'registerBackend' });
   }
   backends.set(backend.device, backend);
-  if (backend.device === HOST_DEVICE) setHostMemory(backend);
   if (defaultBackend === undefined || backend.priority > defaultBackend.priority) defaultBackend = backend;
+  setCurrentMemory(scopedBackend ?? defaultBackend);
 }
 
-/** Takes `CPU`, `cpu:0`, `/device:CPU:0` and the like. */
-export function findBackend(name: string): Backend {
-  const [, type = name, index = '0'] = /^\/?(?:device:)?([a-z_]+)(?::(\d+))?$/i.exec(name) ?? [];
-  const backend = backends.get(`${type.toUpperCase()}:${index}`);
-  if (backend !== undefined) return backend;
-  const provider = backends.has(`${type.toUpperCase()}:0`) ? undefined : PACKAGES[type.toUpperCase()];
+/** Adds a device on the same hardware as the named one, and gives its name, such as `CPU:1`. */
+export function addLogicalDevice(name = 'CPU'): string {
+  const physical = findBackend(name);
+  if (physical.createLogical === undefined) {
+    const reason = `the device must be one that can be shared, got '${name}'.`;
+    throw new TensorloomError('Unimplemented', reason, { op: 'addLogicalDevice' });
+  }
+  const [type] = physical.device.split(':');
+  const logical = physical.createLogical(
+    `${type}:${listDevices().filter((each) => each.startsWith(`${type}:`)).length}`,
+  );
+  registerBackend(logical);
+  return logical.device;
+}
+
+export interface BackendSearch {
+  /** With no match, the type and index are ignored. */
+  readonly soft?: boolean;
+  /** Further devices to list in the error. */
+  readonly others?: readonly string[];
+}
+
+/** The device of highest priority that `name` matches. */
+export function findBackend(name: string, { soft = false, others = [] }: BackendSearch = {}): Backend {
+  const exact = backends.get(name);
+  if (exact !== undefined) return exact;
+  const request = parseDeviceName(name);
+  const ranked = [...backends.values()].sort((a, b) => b.priority - a.priority);
+  const found = ranked.find(({ device }) => matchesDevice(request, device));
+  if (found !== undefined) return found;
+  if (soft && !request.remote && defaultBackend !== undefined) return defaultBackend;
+  const provider = backends.has(`${request.type}:0`) ? undefined : PACKAGES[request.type ?? ''];
   const remedy = provider === undefined ? '' : ` Install and import ${provider}.`;
-  const reason = `the device must be one of [${listDevices().join(', ')}], got '${name}'.${remedy}`;
-  throw new TensorloomError('NotFound', reason);
+  throw invalidArgument(
+    `the device must be one of [${[...listDevices(), ...others].join(', ')}], got '${name}'.${remedy}`,
+  );
 }
 
 export function currentBackend(): Backend {
@@ -44,19 +71,22 @@ export function hostBackend(): Backend {
   return findBackend(HOST_DEVICE);
 }
 
+export function isBackendInScope(): boolean {
+  return scopedBackend !== undefined;
+}
+
+export function hasSeveralBackends(): boolean {
+  return backends.size > 1;
+}
+
 export function withBackend<Result>(backend: Backend, body: () => Result): Result {
   const outer = scopedBackend;
-  scopedBackend = backend;
+  setCurrentMemory((scopedBackend = backend));
   try {
     return body();
   } finally {
-    scopedBackend = outer;
+    setCurrentMemory((scopedBackend = outer) ?? defaultBackend);
   }
-}
-
-/** Runs `body` with its ops on the named device. */
-export function device<Result>(name: string, body: () => Result): Result {
-  return withBackend(findBackend(name), body);
 }
 
 export function listDevices(): string[] {

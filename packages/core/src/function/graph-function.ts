@@ -3,6 +3,8 @@ import { activeContext, activeRecorders, executingEagerly } from '../context/con
 import { escapedTensorError } from '../context/eager.ts';
 import { execute } from '../context/execute.ts';
 import { Lowering } from '../context/lowering.ts';
+import { customDeviceFor, type PlacedCall } from '../context/placement.ts';
+import { isSupervised, runPlaced, supervise } from '../context/supervision.ts';
 import { TracingContext } from '../context/tracing.ts';
 import { TensorloomError, invalidArgument } from '../errors.ts';
 import type { GraphNode, GraphTensor } from '../graph/node.ts';
@@ -137,7 +139,11 @@ export class GraphFunction implements Boundary {
   call(args: readonly Tensor[]): Tensor[] {
     this.checkArguments(args);
     if (!executingEagerly()) return this.inline(args);
-    return this.isRecorded(args) ? recordedCall(this, withValues(args)) : this.run(withValues(args));
+    if (this.isRecorded(args)) {
+      return customDeviceFor(this.placed(args)) ? this.inline(args) : recordedCall(this, withValues(args));
+    }
+    const run = (inputs: readonly Tensor[]): Tensor[] => this.run(withValues(inputs));
+    return isSupervised() ? supervise(this.placed(args), run) : run(args);
   }
 
   /** @internal Runs unseen by any recorder. */
@@ -152,7 +158,8 @@ export class GraphFunction implements Boundary {
         'an off-thread run cannot be traced or recorded, got one inside a trace or a tape. Call it directly.';
       throw new TensorloomError('FailedPrecondition', reason);
     }
-    return this.runner.runOffThread(withValues(args));
+    const run = (inputs: readonly Tensor[]): Promise<EagerTensor[]> => this.runner.runOffThread(withValues(inputs));
+    return isSupervised() ? runPlaced(this.placed(args), run) : run(args);
   }
 
   /** @internal Executes its nodes one by one in the active context. `step` may stand in for `execute`. */
@@ -173,6 +180,10 @@ export class GraphFunction implements Boundary {
 
   private get runner(): GraphRunner {
     return (this.compiled ??= new GraphRunner(this.nodes, this.parameters, this.results));
+  }
+
+  private placed(inputs: readonly Tensor[]): PlacedCall {
+    return { name: this.name, inputs, captures: this.captures };
   }
 
   private isRecorded(args: readonly Tensor[]): boolean {

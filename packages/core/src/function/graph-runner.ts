@@ -1,8 +1,9 @@
 import { withContext } from '../context/context.ts';
-import { eagerContext, holdsObjects } from '../context/eager.ts';
+import { eagerContext } from '../context/eager.ts';
 import { CallLowering } from '../context/call-lowering.ts';
 import { NeedsData } from '../context/lowering.ts';
 import { PlanCache, type Specialization } from '../context/plan-cache.ts';
+import { observeOp } from '../context/supervision.ts';
 import type { Plan } from '../compiler/plan.ts';
 import type { Backend } from '../device/backend.ts';
 import { currentBackend, withBackend } from '../device/devices.ts';
@@ -25,8 +26,12 @@ interface Stretch {
   readonly inputs: readonly GraphTensor[];
 }
 
-function staysOnHost({ inputs, outputs }: GraphNode): boolean {
-  return [...inputs, ...outputs].some(holdsObjects);
+/** A plan can hold no string, and only those lists that it `produced` itself. */
+function staysOnHost({ op, inputs, outputs }: GraphNode, produced: ReadonlySet<GraphTensor>): boolean {
+  return (
+    [...inputs, ...outputs].some(({ dtype }) => dtype === 'string' || (dtype === 'variant' && !op.expand)) ||
+    inputs.some((input) => input.dtype === 'variant' && !produced.has(input))
+  );
 }
 
 function atNode<Result>(node: GraphNode, body: () => Result): Result {
@@ -119,7 +124,7 @@ export class GraphRunner {
         const runNode = (): EagerTensor[] => eagerContext.execute(node.op, node.inputs.map(valueOf), node.attrs);
         keep(
           node.outputs,
-          atNode(node, () => withBackend(backend, runNode)),
+          atNode(node, () => withBackend(backend, () => observeOp(node.op, runNode))),
         );
         for (const [tensor, value] of live) {
           if (this.isUsedFrom(position + 1, tensor)) continue;
@@ -142,9 +147,11 @@ export class GraphRunner {
     let stretch = this.stretches.get(start);
     if (stretch === undefined) {
       let end = start;
-      while (end < this.nodes.length && !staysOnHost(this.nodes[end])) end++;
+      const produced = new Set<GraphTensor>();
+      for (; end < this.nodes.length && !staysOnHost(this.nodes[end], produced); end++) {
+        for (const output of this.nodes[end].outputs) produced.add(output);
+      }
       const inside = this.nodes.slice(start, end);
-      const produced = new Set(inside.flatMap(({ outputs }) => outputs));
       const isOutside = (input: GraphTensor): boolean =>
         this.given.has(input) || (!produced.has(input) && input.constant === undefined);
       stretch = { end, inputs: [...new Set(inside.flatMap(({ inputs }) => inputs))].filter(isOutside) };
@@ -180,8 +187,8 @@ export class GraphRunner {
     }
     const produced = this.nodes.slice(start, end).flatMap((node) => node.outputs);
     const outputs = produced.filter((output) => this.isUsedFrom(end, output) && !this.given.has(output));
-    // A plan can pass a handle through a loop, but cannot return one.
-    const handle = outputs.find(({ dtype }) => dtype === 'resource');
+    // A plan can pass a handle or a list through a loop, but cannot return one.
+    const handle = outputs.find(({ dtype }) => dtype === 'resource' || dtype === 'variant');
     if (handle !== undefined)
       return this.lower(
         start,

@@ -4,11 +4,11 @@ import type { DeviceBuffer, DeviceMemory } from './memory.ts';
 /** Axes, shapes and scalars stay in JavaScript, where shape rules read them, until a kernel needs them. */
 const MAX_HOST_BYTES = 512;
 
-let hostMemory: DeviceMemory | undefined;
+let currentMemory: DeviceMemory | undefined;
 
-/** Names the memory that large tensors made from JavaScript data go to. */
-export function setHostMemory(memory: DeviceMemory): void {
-  hostMemory = memory;
+/** Names the memory that tensors made from JavaScript data go to. */
+export function setCurrentMemory(memory: DeviceMemory | undefined): void {
+  currentMemory = memory;
 }
 
 export function allocateBytes(byteLength: number): Uint8Array {
@@ -26,8 +26,11 @@ export function allocateBytes(byteLength: number): Uint8Array {
  */
 export class Storage {
   private holders = 1;
+  /** A copy on the last other device whose plan read these elements. */
+  private mirror: DeviceBuffer | undefined;
 
   private constructor(
+    private home: DeviceMemory | undefined,
     private buffer: DeviceBuffer | undefined,
     private bytes: Uint8Array | undefined,
     /** Strings, resources and variants, which only JavaScript can hold. */
@@ -35,25 +38,29 @@ export class Storage {
   ) {}
 
   static ofBuffer(buffer: DeviceBuffer): Storage {
-    return new Storage(buffer, undefined, undefined);
+    return new Storage(buffer.memory, buffer, undefined, undefined);
   }
 
   /** Copies `bytes`. */
-  static ofBytes(bytes: Uint8Array): Storage {
-    if (hostMemory !== undefined && bytes.length > MAX_HOST_BYTES) return Storage.ofBuffer(hostMemory.upload(bytes));
-    return new Storage(undefined, new Uint8Array(bytes), undefined);
+  static ofBytes(bytes: Uint8Array, memory: DeviceMemory | undefined = currentMemory): Storage {
+    if (memory !== undefined && bytes.length > MAX_HOST_BYTES) return Storage.ofBuffer(memory.upload(bytes));
+    return new Storage(memory, undefined, new Uint8Array(bytes), undefined);
   }
 
   static ofObjects(objects: readonly object[]): Storage {
-    return new Storage(undefined, undefined, objects);
+    return new Storage(undefined, undefined, undefined, objects);
   }
 
   get memory(): DeviceMemory | undefined {
-    return this.buffer?.memory;
+    return this.home;
+  }
+
+  get ready(): boolean {
+    return this.buffer?.memory.isSettled(this.buffer) ?? true;
   }
 
   get shared(): boolean {
-    return this.holders > 1;
+    return this.holders > 1 || this.buffer?.borrowed === true;
   }
 
   hold(): this {
@@ -63,8 +70,10 @@ export class Storage {
 
   release(): void {
     if (--this.holders > 0) return;
-    this.buffer?.memory.release(this.buffer);
+    const { buffer } = this;
     this.buffer = undefined;
+    this.dropMirror();
+    buffer?.memory.release(buffer);
   }
 
   /** A copy of the bytes, in an ArrayBuffer of its own. */
@@ -85,19 +94,31 @@ export class Storage {
     await this.buffer?.memory.settled(this.buffer);
   }
 
-  /** The elements in `memory`, moved there if they are elsewhere. */
-  bufferIn(memory: DeviceMemory): DeviceBuffer {
-    const current = this.buffer;
-    if (current?.memory === memory) return current;
-    this.buffer = memory.upload(this.bytes ?? this.read());
-    current?.memory.release(current);
-    return this.buffer;
+  copyTo(memory: DeviceMemory): Storage {
+    return Storage.ofBytes(this.bytes ?? this.read(), memory);
   }
 
-  /** As `bufferIn`, for a sole holder that is about to overwrite the elements. */
+  /** The elements in `memory`, copied there if they are elsewhere. */
+  bufferIn(memory: DeviceMemory): DeviceBuffer {
+    if (this.buffer?.memory === memory) return this.buffer;
+    if (this.mirror?.memory === memory) return this.mirror;
+    const copy = memory.upload(this.bytes ?? this.read());
+    if ((this.home ??= memory) === memory) return (this.buffer = copy);
+    this.dropMirror();
+    return (this.mirror = copy);
+  }
+
+  /** Moves the elements to `memory`, for a sole holder that is about to overwrite them. */
   writableBufferIn(memory: DeviceMemory): DeviceBuffer {
     const buffer = this.bufferIn(memory);
+    if (buffer === this.mirror) [this.home, this.buffer, this.mirror] = [memory, buffer, this.buffer];
+    this.dropMirror();
     this.bytes = undefined;
     return buffer;
+  }
+
+  private dropMirror(): void {
+    this.mirror?.memory.release(this.mirror);
+    this.mirror = undefined;
   }
 }

@@ -2,6 +2,7 @@ import { TensorloomError, attributeTo, invalidArgument } from '../errors.ts';
 import { bytesPerElement, isComplex, isPlain, type DType } from './dtype.ts';
 import { bytesOf, decodeData, describeValue, elementAt, type DataOf, type Element } from './elements.ts';
 import { formatValues } from './format.ts';
+import { HOST_DEVICE } from './memory.ts';
 import { checkShape, formatShape, sizeOf, type PartialShape, type Shape } from './shape.ts';
 import { Storage } from './storage.ts';
 
@@ -27,7 +28,7 @@ export function newTensorId(): number {
 /** An immutable array of any rank. Disposing is optional: it only frees the memory sooner. */
 export abstract class Tensor {
   /** @internal A variable and a deferred tensor are no operands themselves, but give one. */
-  declare readonly kind: 'eager' | 'symbolic' | 'variable' | 'deferred';
+  declare readonly kind: 'eager' | 'symbolic' | 'variable' | 'deferred' | 'custom';
   /** @internal What a tape knows this tensor by. Handles made by `retain` share it. */
   declare readonly id: number;
   declare readonly dtype: DType;
@@ -73,6 +74,16 @@ export abstract class Tensor {
 
   get type(): TensorType {
     return { dtype: this.dtype, shape: this.staticShape };
+  }
+
+  /** The name of the device that holds the values. */
+  get device(): string {
+    return this.concrete('device').storage.memory?.device ?? HOST_DEVICE;
+  }
+
+  /** Whether the values can be read without waiting for a queued run. */
+  get ready(): boolean {
+    return this.concrete('ready').storage.ready;
   }
 
   /** @internal The elements, if they are known without running anything that depends on data. */
@@ -224,8 +235,9 @@ export class EagerTensor extends Tensor {
   }
 
   dispose(): void {
-    this.held?.release();
+    const { held } = this;
     this.held = undefined;
+    held?.release();
   }
 
   override toString(): string {

@@ -88,6 +88,10 @@ napi_value Wrap(Napi::Env env, std::unique_ptr<T> value) {
 
 napi_value Upload(const Call& call) { return call.Handle(call.device().Upload(call.Bytes(0), call[1])); }
 
+napi_value Borrow(const Call& call) {
+  return call.Handle(call.device().Borrow(call.Bytes(0), call[0], call[1], call.Int32(2)));
+}
+
 napi_value Download(const Call& call) {
   call.device().Download(call.Int32(0), call.Bytes(1));
   return nullptr;
@@ -151,20 +155,31 @@ napi_value Dispose(const Call& call) {
   return nullptr;
 }
 
-napi_value Run(const Call& call) {
+const PlanHandle& PlanToRun(const Call& call) {
   PlanHandle& plan = call.External<PlanHandle>(0);
   if (!plan) throw Status("FailedPrecondition", "a plan must be alive to run, got one that was disposed.");
   const Threads threads(ThreadCount());
   if (plan->threads().count() != threads.count()) plan = std::make_shared<const Executable>(plan->plan(), threads);
+  return plan;
+}
 
+std::vector<napi_value> OutputOwners(const Call& call, const PlanHandle& plan) {
   std::vector<napi_value> owners(plan->plan()->outputs.size());
   for (uint32_t i = 0; i < owners.size(); ++i) owners[i] = call[2].As<Napi::Object>().Get(i);
-  const Device::Arguments arguments{call.Elements<int32_t>(1, napi_int32_array), owners};
-  if (!call[3].As<Napi::Boolean>()) {
-    call.device().Run(plan, arguments);
-    return nullptr;
-  }
-  const Ticket ticket = call.device().Start(plan, arguments);
+  return owners;
+}
+
+napi_value Run(const Call& call) {
+  const PlanHandle& plan = PlanToRun(call);
+  const auto durations = call[3].IsUndefined() ? std::span<double>() : call.Elements<double>(3, napi_float64_array);
+  call.device().Run(plan, {call.Elements<int32_t>(1, napi_int32_array), OutputOwners(call, plan)}, durations);
+  return nullptr;
+}
+
+napi_value Start(const Call& call) {
+  const PlanHandle& plan = PlanToRun(call);
+  const Ticket ticket =
+      call.device().Start(plan, {call.Elements<int32_t>(1, napi_int32_array), OutputOwners(call, plan)}, call.Int32(3));
   call.host().AwaitRuns();
   return call.Number(ticket);
 }
@@ -212,20 +227,14 @@ Napi::Value Open(const Napi::CallbackInfo& info) {
 
   Host& host = Host::Open(options);
   const napi_property_descriptor methods[] = {
-      Method<Upload>("upload", host),
-      Method<Download>("download", host),
-      Method<Copy>("copy", host),
-      Method<Release>("release", host),
-      Method<PendingWrite>("pendingWrite", host),
-      Method<Collect>("collect", host),
-      Method<Counters>("counters", host),
-      Method<UseThreads>("threads", host),
-      Method<CompileElementwise>("compileElementwise", host),
-      Method<Apply>("apply", host),
-      Method<Compile>("compile", host),
-      Method<Dispose>("dispose", host),
-      Method<Run>("run", host),
-      Method<Cancel>("cancel", host),
+      Method<Upload>("upload", host),      Method<Borrow>("borrow", host),
+      Method<Download>("download", host),  Method<Copy>("copy", host),
+      Method<Release>("release", host),    Method<PendingWrite>("pendingWrite", host),
+      Method<Collect>("collect", host),    Method<Counters>("counters", host),
+      Method<UseThreads>("threads", host), Method<CompileElementwise>("compileElementwise", host),
+      Method<Apply>("apply", host),        Method<Compile>("compile", host),
+      Method<Dispose>("dispose", host),    Method<Run>("run", host),
+      Method<Start>("start", host),        Method<Cancel>("cancel", host),
   };
   auto device = Napi::Object::New(info.Env());
   napi_define_properties(info.Env(), device, std::size(methods), methods);

@@ -3,6 +3,7 @@
 #include <napi.h>
 
 #include <string>
+#include <utility>
 
 namespace tensorloom {
 namespace {
@@ -19,10 +20,10 @@ BufferTable::~BufferTable() {
   while (!old_.empty()) Release(*old_.back());
 }
 
-Buffer& BufferTable::Adopt(Block block, napi_value owner) {
+Buffer& BufferTable::Adopt(Block block, napi_value owner, napi_value lender) {
   napi_ref reference;
   if (napi_create_reference(env_, owner, 0, &reference) != napi_ok) {
-    pool_.Free(block);
+    if (lender == nullptr) pool_.Free(block);
     throw Internal("the owner of a buffer must be an object.");
   }
   if (unused_.empty()) {
@@ -33,6 +34,7 @@ Buffer& BufferTable::Adopt(Block block, napi_value owner) {
   unused_.pop_back();
   buffer.block = block;
   buffer.owner = reference;
+  if (lender != nullptr) napi_create_reference(env_, lender, 1, &buffer.lender);
   buffer.age = 0;
   buffer.last_write = buffer.last_use = 0;
   Enlist(buffer);
@@ -64,7 +66,10 @@ void BufferTable::Unpin(Buffer& buffer) {
 }
 
 void BufferTable::Destroy(Buffer& buffer) {
-  pool_.Free(buffer.block);
+  if (buffer.lender == nullptr)
+    pool_.Free(buffer.block);
+  else
+    napi_delete_reference(env_, std::exchange(buffer.lender, nullptr));
   buffer.failure.reset();
   unused_.push_back(&buffer);
   --counters_.buffers;

@@ -20,6 +20,8 @@ struct Buffer {
   Block block;
   // Weak. Null once the buffer was released or its owner was collected.
   napi_ref owner = nullptr;
+  // Strong. The typed array whose bytes the block is, or null for a block of the pool.
+  napi_ref lender = nullptr;
   int32_t handle = 0;
   int32_t pins = 0;
   // How many collections it has survived, up to the age at which it is old, and where it is in its generation.
@@ -47,8 +49,8 @@ class BufferTable {
   BufferTable(napi_env env, BlockPool& pool, std::function<void(bool full)> collect_garbage);
   ~BufferTable();
 
-  // Takes over the block, also if it throws.
-  Buffer& Adopt(Block block, napi_value owner);
+  // Takes over the block, also if it throws, unless it is a lender's.
+  Buffer& Adopt(Block block, napi_value owner, napi_value lender = nullptr);
   // Throws unless the handle is of a buffer that has an owner.
   Buffer& Find(int32_t handle);
   void Release(Buffer& buffer);

@@ -38,6 +38,36 @@ class Pinned {
   int count_ = 0;
 };
 
+class CancellationFlag final : public Cancellation {
+ public:
+  explicit CancellationFlag(const std::atomic<bool>& flag) : flag_(flag) {}
+  bool Requested() override { return flag_; }
+
+ private:
+  const std::atomic<bool>& flag_;
+};
+
+// Ends a run on a worker that is being terminated, which would otherwise wait for a loop that may never end.
+class ThreadTermination final : public Cancellation {
+ public:
+  explicit ThreadTermination(napi_env env) : env_(env) {}
+
+  // Node-API has no query for this, but refuses any call that might run JavaScript.
+  bool Requested() override {
+    if (++steps_ % kStepsBetweenProbes != 0) return false;
+    napi_value undefined;
+    bool equal;
+    return napi_get_undefined(env_, &undefined) != napi_ok ||
+           napi_strict_equals(env_, undefined, undefined, &equal) != napi_ok;
+  }
+
+ private:
+  static constexpr unsigned kStepsBetweenProbes = 32;
+
+  const napi_env env_;
+  unsigned steps_ = 0;
+};
+
 }  // namespace
 
 // One run of a plan. It pins its buffers, inputs first, for as long as it lives.
@@ -48,6 +78,7 @@ class Device::Invocation {
 
   ~Invocation() {
     for (Buffer* buffer : buffers_) device_.table_.Unpin(*buffer);
+    if (guard != nullptr) device_.table_.Unpin(*guard);
   }
 
   void Bind(const Arguments& arguments) {
@@ -66,9 +97,9 @@ class Device::Invocation {
     }
   }
 
-  void Execute(Block workspace, const std::atomic<bool>* cancelled = nullptr) const {
+  void Execute(Block workspace, Cancellation* cancellation, std::span<double> durations = {}) const {
     const Lease lease(device_.pool_, workspace);
-    executable_->Run(data_.data(), lease.data(), cancelled);
+    executable_->Run(data_.data(), lease.data(), cancellation, durations);
   }
 
   void ReleaseOutputs() const {
@@ -83,6 +114,7 @@ class Device::Invocation {
   std::span<Buffer* const> outputs() const { return std::span(buffers_).subspan(inputs().size()); }
 
   Ticket ticket = 0;
+  Buffer* guard = nullptr;
   std::shared_ptr<const Failure> failure;
 
  private:
@@ -100,7 +132,8 @@ class Device::Invocation {
 };
 
 Device::Device(napi_env env, Options options)
-    : pool_(options.memory_limit),
+    : env_(env),
+      pool_(options.memory_limit),
       table_(env, pool_, std::move(options.collect_garbage)),
       queue_(std::move(options.on_finished)) {}
 
@@ -132,6 +165,12 @@ int32_t Device::Upload(std::span<const std::byte> bytes, napi_value owner) {
   const Block block = Allocate(bytes.size());
   if (!bytes.empty()) std::memcpy(block.data, bytes.data(), bytes.size());
   return table_.Adopt(block, owner).handle;
+}
+
+int32_t Device::Borrow(std::span<std::byte> bytes, napi_value lender, napi_value owner, size_t alignment) {
+  if (bytes.empty() || alignment == 0 || reinterpret_cast<uintptr_t>(bytes.data()) % alignment != 0) return -1;
+  table_.CollectIfDue();
+  return table_.Adopt({bytes.data(), bytes.size()}, owner, lender).handle;
 }
 
 void Device::Download(int32_t handle, std::span<std::byte> target) {
@@ -176,7 +215,8 @@ int32_t Device::Apply(const Elementwise& kernel, int64_t size, const int32_t* op
   return result.handle;
 }
 
-void Device::Run(std::shared_ptr<const Executable> executable, const Arguments& arguments) {
+void Device::Run(std::shared_ptr<const Executable> executable, const Arguments& arguments,
+                 std::span<double> durations) {
   Invocation invocation(*this, std::move(executable));
   try {
     invocation.Bind(arguments);
@@ -185,17 +225,19 @@ void Device::Run(std::shared_ptr<const Executable> executable, const Arguments& 
       if (invocation.plan().inputs[i].is_mutable) queue_.Wait(input.last_use);
       AwaitContents(input);
     }
-    invocation.Execute(Allocate(invocation.workspace_bytes()));
+    ThreadTermination termination(env_);
+    invocation.Execute(Allocate(invocation.workspace_bytes()), &termination, durations);
   } catch (...) {
     invocation.ReleaseOutputs();
     throw;
   }
 }
 
-Ticket Device::Start(std::shared_ptr<const Executable> executable, const Arguments& arguments) {
+Ticket Device::Start(std::shared_ptr<const Executable> executable, const Arguments& arguments, int32_t guard) {
   Reap();
   auto invocation = std::make_unique<Invocation>(*this, std::move(executable));
   try {
+    if (guard >= 0) table_.Pin(*(invocation->guard = &table_.Find(guard)));
     invocation->Bind(arguments);
     invocation->ticket = queue_.Push([this, run = invocation.get()] { RunOffThread(*run); });
   } catch (...) {
@@ -208,19 +250,23 @@ Ticket Device::Start(std::shared_ptr<const Executable> executable, const Argumen
     if (run.plan().inputs[i].is_mutable) run.inputs()[i]->last_write = run.ticket;
   }
   for (Buffer* output : run.outputs()) output->last_use = output->last_write = run.ticket;
+  if (run.guard != nullptr) run.guard->last_use = run.guard->last_write = run.ticket;
   return run.ticket;
 }
 
 // The workspace is taken only now, so that a long queue holds one arena and not one for each run.
 void Device::RunOffThread(Invocation& invocation) {
   try {
+    if (invocation.guard != nullptr && invocation.guard->failure) throw *invocation.guard->failure;
     for (const Buffer* input : invocation.inputs()) {
       if (input->failure) throw *input->failure;
     }
-    invocation.Execute(pool_.Allocate(invocation.workspace_bytes()), &cancelled_);
+    CancellationFlag cancellation(cancelled_);
+    invocation.Execute(pool_.Allocate(invocation.workspace_bytes()), &cancellation);
   } catch (...) {
     invocation.failure = std::make_shared<const Failure>(CurrentFailure());
     for (Buffer* output : invocation.outputs()) output->failure = invocation.failure;
+    if (invocation.guard != nullptr) invocation.guard->failure = invocation.failure;
   }
 }
 

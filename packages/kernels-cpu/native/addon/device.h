@@ -44,6 +44,8 @@ class Device {
   ~Device();
 
   int32_t Upload(std::span<const std::byte> bytes, napi_value owner);
+  // Uses the bytes of the typed array `lender` in place. Returns -1 if they are empty or misaligned.
+  int32_t Borrow(std::span<std::byte> bytes, napi_value lender, napi_value owner, size_t alignment);
   void Download(int32_t handle, std::span<std::byte> target);
   int32_t Copy(int32_t handle, napi_value owner);
   void Release(int32_t handle) { table_.Release(table_.Find(handle)); }
@@ -51,8 +53,9 @@ class Device {
   Ticket PendingWrite(int32_t handle);
 
   int32_t Apply(const Elementwise& kernel, int64_t size, const int32_t* operands, napi_value owner);
-  void Run(std::shared_ptr<const Executable> executable, const Arguments& arguments);
-  Ticket Start(std::shared_ptr<const Executable> executable, const Arguments& arguments);
+  void Run(std::shared_ptr<const Executable> executable, const Arguments& arguments, std::span<double> durations);
+  // The run counts as writing the buffer `guard`, unless that is negative, and is dropped if that buffer has failed.
+  Ticket Start(std::shared_ptr<const Executable> executable, const Arguments& arguments, int32_t guard);
 
   // Each failure is reported once.
   Progress TakeProgress();
@@ -77,6 +80,7 @@ class Device {
   void ReapStarted();
   void RunOffThread(Invocation& invocation);
 
+  const napi_env env_;
   BlockPool pool_;
   BufferTable table_;
   std::deque<std::unique_ptr<Invocation>> started_;

@@ -44,14 +44,14 @@ class ControlKernel final : public Kernel {
   void Run(const KernelCall& call) const override {
     if (!control_.is_while) {
       const size_t chosen = std::min<size_t>(*call.input<uint32_t>(0), bodies_.size() - 1);
-      return bodies_[chosen].Run(Bind(chosen, call).data(), call.scratch, call.cancelled);
+      return bodies_[chosen].Run(Bind(chosen, call).data(), call.scratch, call.cancellation);
     }
     for (size_t i = 0; i < control_.outputs.size(); ++i) {
       if (call.outputs[i] != call.inputs[i])
         std::copy_n(call.input<char>(i), control_.outputs[i].bytes, call.output<char>(i));
     }
     const std::vector<std::byte*> buffers = Bind(0, call);
-    while (*call.output<uint8_t>(0) != 0) bodies_[0].Run(buffers.data(), call.scratch, call.cancelled);
+    while (*call.output<uint8_t>(0) != 0) bodies_[0].Run(buffers.data(), call.scratch, call.cancellation);
   }
 
  private:

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -9,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "runtime/cancellation.h"
 #include "runtime/dtype.h"
 #include "runtime/status.h"
 #include "runtime/thread_pool.h"
@@ -58,7 +58,7 @@ struct KernelCall {
   // Aligned to 64 bytes.
   std::byte* scratch;
   // For a kernel that may run for ever: set, if it is there, once the run should stop.
-  const std::atomic<bool>* cancelled = nullptr;
+  Cancellation* cancellation = nullptr;
 
   template <typename T>
   const T* input(int index) const {

@@ -1,6 +1,7 @@
 #include "runtime/plan.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "runtime/denormals.h"
 #include "runtime/failure.h"
@@ -58,7 +59,9 @@ Executable::Executable(std::shared_ptr<const Plan> plan, Threads threads)
   }
 }
 
-void Executable::Run(std::byte* const* buffers, std::byte* workspace, const std::atomic<bool>* cancelled) const {
+void Executable::Run(std::byte* const* buffers, std::byte* workspace, Cancellation* cancellation,
+                     std::span<double> durations) const {
+  using Clock = std::chrono::steady_clock;
   const auto locate = [&](const Place& place) -> void* {
     if (place.space == Place::Space::kArena) return workspace + place.at + place.first_byte;
     return buffers[place.at + (place.space == Place::Space::kOutput ? plan_->inputs.size() : 0)] + place.first_byte;
@@ -67,14 +70,17 @@ void Executable::Run(std::byte* const* buffers, std::byte* workspace, const std:
   const FlushDenormals flush;
   for (size_t i = 0; i < kernels_.size(); ++i) {
     const Step& step = plan_->steps[i];
-    if (cancelled != nullptr && *cancelled) throw Failure{"Cancelled", "the program is exiting.", step.label};
+    if (cancellation != nullptr && cancellation->Requested())
+      throw Failure{"Cancelled", "the program is exiting.", step.label};
     void** outputs = std::transform(step.inputs.begin(), step.inputs.end(), operands.data(), locate);
     std::transform(step.outputs.begin(), step.outputs.end(), outputs, locate);
+    const Clock::time_point start = i < durations.size() ? Clock::now() : Clock::time_point();
     try {
-      kernels_[i]->Run({operands.data(), outputs, workspace + scratch_offset_, cancelled});
+      kernels_[i]->Run({operands.data(), outputs, workspace + scratch_offset_, cancellation});
     } catch (...) {
       throw CurrentFailure(step.label);
     }
+    if (i < durations.size()) durations[i] = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
   }
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -54,8 +54,10 @@ class Executable {
   // The arena and the kernels' scratch.
   size_t workspace_bytes() const { return scratch_offset_ + scratch_bytes_; }
 
-  // `buffers` holds the inputs and then the outputs. Throws a Failure, also between two steps once `cancelled` is set.
-  void Run(std::byte* const* buffers, std::byte* workspace, const std::atomic<bool>* cancelled = nullptr) const;
+  // `buffers` holds the inputs and then the outputs. Throws a Failure, also between two steps once it is cancelled.
+  // `durations` receives the milliseconds of as many steps as it has room for.
+  void Run(std::byte* const* buffers, std::byte* workspace, Cancellation* cancellation,
+           std::span<double> durations = {}) const;
 
  private:
   std::shared_ptr<const Plan> plan_;

@@ -41,7 +41,7 @@ describe('buffers', () => {
   });
 
   it('must be of this device, and fit their target', () => {
-    expect(() => cpuBackend.copy({ memory: {}, byteLength: 4, handle: 0 })).toThrow('got one on another device');
+    expect(() => cpuBackend.copy({ memory: { device: 'GPU:0' }, byteLength: 4 })).toThrow('got one on GPU:0');
     expect(() => cpuBackend.download(uploadElements([1], 'int32'), new Uint8Array(3))).toThrow('4 bytes, got 3');
   });
 

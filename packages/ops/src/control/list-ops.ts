@@ -1,5 +1,6 @@
 import {
   INDEX,
+  NeedsData,
   UNKNOWN_DIM,
   allAxes,
   attr,
@@ -18,7 +19,8 @@ import {
 } from '@tensorloom/core';
 import { ConcatV2, SplitV } from '../array/index.ts';
 import * as prim from '../base/primitives.ts';
-import { numbersOf, shapeFrom, withRank, withRankAtLeast } from '../base/shapes.ts';
+import { numbersOf, scalarOf, shapeFrom, withRank, withRankAtLeast } from '../base/shapes.ts';
+import { blankRows, denseList, rowsOf } from './dense-list.ts';
 import { TensorList } from './tensor-list.ts';
 
 const list = input.tensor('variant');
@@ -50,6 +52,11 @@ function stackedType({ dtype, shape }: TensorType, count: number): TensorType {
 
 const rowShape = (tensor: Tensor): PartialShape => withRankAtLeast(tensor, 1, 'tensor')?.slice(1) ?? null;
 
+function position(index: Tensor): Tensor {
+  withRank(index, 0, 'index');
+  return index;
+}
+
 function scalar(tensor: Tensor, name: string): number {
   withRank(tensor, 0, name);
   return tensor.item();
@@ -69,6 +76,8 @@ export const TensorListReserve = defineOp('TensorListReserve', {
   attrs: elementType,
   outputs: ['handle'],
   infer: ({ element_shape, element_dtype }) => listOf(element_dtype, elementShape(element_shape)),
+  expand: ({ element_shape, num_elements, element_dtype }) =>
+    denseList(blankRows(scalarOf(num_elements), elementShape(element_shape), element_dtype)),
   host: ({ element_shape, num_elements, element_dtype: dtype }) =>
     TensorList.blank({ dtype, shape: elementShape(element_shape) }, scalar(num_elements, 'num_elements')).toTensor(),
 });
@@ -80,6 +89,7 @@ export const TensorListFromTensor = defineOp('TensorListFromTensor', {
     mergeShapes(rowShape(tensor), elementShape(element_shape), "the shape of the tensor's rows and 'element_shape'");
     return listOf(tensor.dtype, elementShape(element_shape));
   },
+  expand: ({ tensor }) => denseList(tensor),
   host: ({ tensor, element_shape }) =>
     TensorList.ofRows({ dtype: tensor.dtype, shape: elementShape(element_shape) }, tensor).toTensor(),
 });
@@ -90,6 +100,11 @@ export const TensorListStack = defineOp('TensorListStack', {
   outputs: ['tensor'],
   infer: ({ input_handle, element_shape, element_dtype, num_elements }) =>
     stackedType(itemType(input_handle, element_dtype, elementShape(element_shape)), num_elements),
+  expand({ input_handle, element_shape, num_elements }) {
+    const rows = rowsOf(input_handle, elementShape(element_shape));
+    mergeDims(num_elements, rows.shape[0], "'num_elements' and the list's length");
+    return rows;
+  },
   host({ input_handle, element_shape, num_elements }) {
     const items = TensorList.in(input_handle);
     mergeDims(num_elements, items.length, "'num_elements' and the list's length");
@@ -103,6 +118,8 @@ export const TensorListGetItem = defineOp('TensorListGetItem', {
   outputs: ['item'],
   infer: ({ input_handle, element_shape, element_dtype }) =>
     itemType(input_handle, element_dtype, elementShape(element_shape)),
+  expand: ({ input_handle, index, element_shape }) =>
+    prim.gather(rowsOf(input_handle, elementShape(element_shape)), position(index)),
   host: ({ input_handle, index, element_shape }) =>
     TensorList.in(input_handle).at(scalar(index, 'index'), elementShape(element_shape)),
 });
@@ -117,9 +134,13 @@ export const TensorListSetItem = defineOp('TensorListSetItem', {
   attrs: { resize_if_index_out_of_bounds: attr.bool().or(false) },
   outputs: ['output_handle'],
   infer: ({ input_handle, item: value }) => checkedList(input_handle, value.dtype, value.staticShape),
+  expand({ input_handle, index, item: value, resize_if_index_out_of_bounds: grows }) {
+    if (grows) throw new NeedsData();
+    return denseList(prim.scatter(rowsOf(input_handle, value.shape), position(index), value, 'replace'));
+  },
   host({ input_handle, index, item: value, resize_if_index_out_of_bounds: grows }) {
-    const [items, position] = [TensorList.in(input_handle), scalar(index, 'index')];
-    return items.with(position, value, grows ? Math.max(items.length, position + 1) : items.length).toTensor();
+    const [items, at] = [TensorList.in(input_handle), scalar(index, 'index')];
+    return items.with(at, value, grows ? Math.max(items.length, at + 1) : items.length).toTensor();
   },
 });
 
@@ -153,6 +174,7 @@ export const TensorListLength = defineOp('TensorListLength', {
   inputs: { input_handle: list },
   outputs: ['length'],
   infer: () => ({ dtype: 'int32', shape: [] }),
+  expand: ({ input_handle }) => constant(rowsOf(input_handle, null).shape[0], { dtype: 'int32' }),
   host: ({ input_handle }) => constant(TensorList.in(input_handle).length, { dtype: 'int32' }),
 });
 

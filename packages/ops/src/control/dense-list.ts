@@ -1,0 +1,29 @@
+// In an expansion, a list of fixed length and element shape is one tensor, so a loop over it stays inside its plan.
+// Any other list throws `NeedsData`, and runs in JavaScript.
+import {
+  DenseList,
+  NeedsData,
+  compatibleShapes,
+  isFullyKnown,
+  isPlain,
+  type DType,
+  type PartialShape,
+  type Shape,
+  type Tensor,
+} from '@tensorloom/core';
+import * as prim from '../base/primitives.ts';
+
+export function denseList(rows: Tensor): Tensor {
+  if (rows.size === 0 || !isPlain(rows.dtype)) throw new NeedsData();
+  return new DenseList(rows);
+}
+
+export function blankRows(count: number, elementShape: PartialShape, dtype: DType): Tensor {
+  if (count < 0 || !isFullyKnown(elementShape) || !isPlain(dtype)) throw new NeedsData();
+  return prim.zeros([count, ...(elementShape as Shape)], dtype);
+}
+
+export function rowsOf(list: Tensor, elementShape: PartialShape): Tensor {
+  if (list instanceof DenseList && compatibleShapes(list.rows.shape.slice(1), elementShape)) return list.rows;
+  throw new NeedsData();
+}
