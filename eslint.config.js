@@ -17,6 +17,7 @@ const PACKAGE_IMPORTS = {
 const CORE_FLOORS = [
   'errors',
   'tensor',
+  'files',
   'registry',
   'graph',
   'primitives',

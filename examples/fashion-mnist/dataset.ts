@@ -9,8 +9,8 @@ export interface Split {
 }
 
 /** Loads Fashion-MNIST from a folder of IDX files, gzipped or unpacked. The default is the sample in `data/`. */
-export function loadFashionMnist(folder: string = SAMPLE_FOLDER): { train: Split; test: Split } {
-  return { train: toTensors(readSplit(folder, 'train')), test: toTensors(readSplit(folder, 't10k')) };
+export async function loadFashionMnist(folder: string = SAMPLE_FOLDER): Promise<{ train: Split; test: Split }> {
+  return { train: toTensors(await readSplit(folder, 'train')), test: toTensors(await readSplit(folder, 't10k')) };
 }
 
 function toTensors({ pixels, labels }: RawSplit): Split {

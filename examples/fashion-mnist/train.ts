@@ -7,7 +7,7 @@ const { layers, losses, optimizers } = tf.keras;
 
 const { values: args } = parseArgs({ options: { data: { type: 'string' }, epochs: { type: 'string', default: '8' } } });
 const epochs = Number(args.epochs);
-const { train, test } = loadFashionMnist(args.data);
+const { train, test } = await loadFashionMnist(args.data);
 
 tf.random.setSeed(1);
 

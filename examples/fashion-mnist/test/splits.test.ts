@@ -18,8 +18,8 @@ function folderWith(files) {
 test.each([
   ['train', 500],
   ['t10k', 100],
-])('the %s sample has %i images of each class', (name, perClass) => {
-  const split = readSplit(SAMPLE_FOLDER, name);
+])('the %s sample has %i images of each class', async (name, perClass) => {
+  const split = await readSplit(SAMPLE_FOLDER, name);
   const counts = Array(10).fill(0);
   for (const label of split.labels) counts[label]++;
   expect(counts).toEqual(Array(10).fill(perClass));
@@ -30,22 +30,22 @@ test.each([
   ['train-images-idx3-ubyte', 'train-labels-idx1-ubyte'],
   ['train-images.idx3-ubyte', 'train-labels.idx1-ubyte'],
   ['train-images-idx3-ubyte.gz', 'train-labels.idx1-ubyte.gz'],
-])('finds %s and %s', (imagesName, labelsName) => {
+])('finds %s and %s', async (imagesName, labelsName) => {
   const folder = folderWith({ [imagesName]: images(2), [labelsName]: labels(9, 0) });
-  expect([...readSplit(folder, 'train').labels]).toEqual([9, 0]);
+  expect([...(await readSplit(folder, 'train')).labels]).toEqual([9, 0]);
 });
 
-test('passes over a folder that has the name of a file', () => {
+test('passes over a folder that has the name of a file', async () => {
   const folder = folderWith({ 'train-images.idx3-ubyte': images(1), 'train-labels.idx1-ubyte': labels(3) });
   mkdirSync(join(folder, 'train-images-idx3-ubyte'));
-  expect([...readSplit(folder, 'train').labels]).toEqual([3]);
+  expect([...(await readSplit(folder, 'train')).labels]).toEqual([3]);
 });
 
-test('names what is missing', () => {
+test('names what is missing', async () => {
   const folder = folderWith({ 'train-images-idx3-ubyte': images(1) });
-  expect(() => readSplit(folder, 'train')).toThrow('must hold one of train-labels-idx1-ubyte.gz');
-  expect(() => readSplit(join(folder, 'absent'), 'train')).toThrow('absent: not a folder');
-  expect(() => readSplit(join(folder, 'train-images-idx3-ubyte'), 'train')).toThrow('not a folder');
+  await expect(readSplit(folder, 'train')).rejects.toThrow('must hold one of train-labels-idx1-ubyte.gz');
+  await expect(readSplit(join(folder, 'absent'), 'train')).rejects.toThrow('absent: not a folder');
+  await expect(readSplit(join(folder, 'train-images-idx3-ubyte'), 'train')).rejects.toThrow('not a folder');
 });
 
 test.each([
@@ -54,7 +54,7 @@ test.each([
   ['no images', images(0), labels(), 'got [0,28,28]'],
   ['labels of another split', images(2), labels(1), 'labels must have shape [2], one for each image, got [1]'],
   ['labels of another data set', images(1), labels(26), 'labels must be below 10, got 26'],
-])('rejects %s', (_, imagesArray, labelsArray, message) => {
+])('rejects %s', async (_, imagesArray, labelsArray, message) => {
   const folder = folderWith({ 'train-images-idx3-ubyte': imagesArray, 'train-labels-idx1-ubyte': labelsArray });
-  expect(() => readSplit(folder, 'train')).toThrow(message);
+  await expect(readSplit(folder, 'train')).rejects.toThrow(message);
 });

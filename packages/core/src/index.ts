@@ -7,6 +7,7 @@ export type * from './tensor/memory.ts';
 export * from './tensor/options.ts';
 export * from './tensor/shape.ts';
 export { Storage, allocateBytes } from './tensor/storage.ts';
+export * from './tensor/strings.ts';
 export * from './tensor/structure.ts';
 export * from './tensor/tensor.ts';
 export { VariableCell } from './tensor/variable-cell.ts';
@@ -57,3 +58,9 @@ export * from './function/partial-run.ts';
 export * from './function/resources.ts';
 export * from './function/session.ts';
 export * from './function/variable.ts';
+
+export * as gfile from './files/gfile.ts';
+export { operationFor } from './files/file-system.ts';
+export type { FileStat, FileSystem, ReadableFile, WritableFile } from './files/file-system.ts';
+export type { FileReader, FileWriter } from './files/open-files.ts';
+export type { FilePath } from './files/paths.ts';

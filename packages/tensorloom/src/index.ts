@@ -38,6 +38,8 @@ export type {
   DevicePolicy,
   EagerOptions,
   ExternalOptions,
+  FileStat,
+  FileSystem,
   FunctionOptions,
   MemoryCounters,
   PartialShape,

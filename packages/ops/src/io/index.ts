@@ -1,6 +1,7 @@
 export * from './binary.ts';
 export * from './csv.ts';
 export * from './features.ts';
+export * from './files.ts';
 export * from './parse-example.ts';
 export * from './serialization.ts';
 export {
