@@ -42,6 +42,7 @@ export {
   expm1,
   floor,
   floordiv,
+  mod,
   floormod,
   greater,
   greaterEqual,

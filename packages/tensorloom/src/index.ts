@@ -1,5 +1,17 @@
 import '@tensorloom/kernels-cpu';
-import { addLogicalDevice, attr, getThreads, input, listDevices, setThreads } from '@tensorloom/core';
+import {
+  addLogicalDevice,
+  attr,
+  broadcastShapes,
+  getThreads,
+  input,
+  listDevices,
+  mergeDims,
+  mergeShapes,
+  setThreads,
+  type KnownValues,
+  type Tensor,
+} from '@tensorloom/core';
 
 export {
   CustomDeviceTensor,
@@ -61,5 +73,8 @@ export * from '#keras';
 /** Settings for the whole process. */
 export const config = { addLogicalDevice, getThreads, listDevices, setThreads };
 
-/** What `defineOp` declares an op's inputs and attrs with. */
-export const opDef = { attr, input };
+/** The elements that are known before a run, with null for each that is not. Undefined if none is. */
+const valuesOf = (tensor: Tensor): KnownValues | undefined => tensor.knownValues();
+
+/** What `defineOp` declares an op's inputs and attrs with, and what its shape function may use. */
+export const opDef = { attr, input, broadcastShapes, mergeDims, mergeShapes, valuesOf };
