@@ -4,6 +4,7 @@ import { CustomDeviceTensor, type CustomDevice } from '../device/custom-device.t
 import { matchesDevice, parseDeviceName } from '../device/device-name.ts';
 import { currentBackend, findBackend, hostBackend, isBackendInScope, withBackend } from '../device/devices.ts';
 import { attributeTo, invalidArgument } from '../errors.ts';
+import { isPlain } from '../tensor/dtype.ts';
 import { EagerTensor, formatType, type Tensor } from '../tensor/tensor.ts';
 import { VariableCell } from '../tensor/variable-cell.ts';
 import { executingEagerly } from './context.ts';
@@ -82,7 +83,7 @@ export function bringInputs({ name, inputs }: PlacedCall, backend: Backend): Ten
   const { devicePolicy, log } = activeSettings();
   return inputs.map((input, index) => {
     // Strings, resources and variants stay in JavaScript, where every device can use them.
-    if (!(input instanceof EagerTensor) || input.storage.objects || input.device === backend.device) return input;
+    if (!(input instanceof EagerTensor) || !isPlain(input.dtype) || input.device === backend.device) return input;
     const got = `${formatType(input.type)} on ${input.device}`;
     const policy = COPYING_OPS.includes(name) ? 'silent' : devicePolicy;
     if (policy === 'explicit' || (policy === 'silentForInt32' && input.dtype !== 'int32')) {

@@ -94,6 +94,11 @@ export interface KernelAttrs {
    * `real`, `inner` is 1, the signal is real, and its spectrum has `floor(length / 2) + 1` bins.
    */
   fft: { readonly real: boolean; readonly inverse: boolean; readonly length: number };
+  /**
+   * (bytes uint8 `[size]`, starts int32 `[n]`, ends int32 `[n]`, settings uint64 `[3]`): the uint64 hash of each range
+   * of bytes, modulo the first setting unless that is 0. The other two are SipHash's key. Checks the ranges.
+   */
+  hashStrings: { readonly algorithm: 'fingerprint64' | 'sipHash' };
   /** (bool tensor): InvalidArgument with `message` unless every element is true. It has no result. */
   check: { readonly message: string };
 }

@@ -107,6 +107,11 @@ export const KERNEL_RULES: { readonly [Name in KernelName]: TypeRule<KernelAttrs
     requires(key.dtype === 'uint32' && sameShape(key.shape, [2]) && sameShape(counter.shape, [4]));
     return result([count], key, counter);
   },
+  hashStrings([bytes, starts, ends, settings]) {
+    requires(bytes.dtype === 'uint8' && settings.dtype === 'uint64' && sameShape(settings.shape, [3]));
+    requires(starts.dtype === 'int32' && ends.dtype === 'int32' && sameShape(starts.shape, ends.shape));
+    return [{ dtype: 'uint64', shape: starts.shape }];
+  },
   check([condition]) {
     requires(condition.dtype === 'bool');
     return [];
@@ -152,5 +157,6 @@ export const KERNEL_TRAITS: Readonly<Record<KernelName, KernelTraits>> = {
   schur: { computes: true, strided: true },
   structuredSolve: { computes: true, strided: true },
   fft: { computes: true },
+  hashStrings: { fallible: true },
   check: { fallible: true },
 };

@@ -2,10 +2,10 @@ import { attributeTo, invalidArgument } from '../errors.ts';
 import { isComplex, isDType, isPlain, realDType, type DType, type PlainDType } from './dtype.ts';
 import {
   bytesOf,
+  checkString,
   describeValue,
   dtypeOfTypedArray,
   encodeElements,
-  encodeString,
   isComplexValue,
   isTypedArray,
   type Element,
@@ -14,6 +14,7 @@ import {
 import { checkOptions } from './options.ts';
 import { MAX_RANK, checkShape, formatShape, sizeOf, type Shape } from './shape.ts';
 import { Storage, allocateBytes } from './storage.ts';
+import { PackedStrings, StringWriter, allocatePositions } from './strings.ts';
 import { EagerTensor, Tensor } from './tensor.ts';
 
 /** JavaScript data that can become a tensor. */
@@ -70,6 +71,17 @@ function encode(values: ArrayLike<unknown>, dtype: PlainDType): Uint8Array {
   return isTypedArray(values) && dtypeOfTypedArray(values) === dtype ? bytesOf(values) : encodeElements(values, dtype);
 }
 
+function packStrings(values: ArrayLike<unknown>): PackedStrings {
+  let length = 0;
+  for (let i = 0; i < values.length; i++) length += checkString(values[i]).length;
+  const out = new StringWriter(values.length, length);
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i] as string | Uint8Array;
+    (typeof value === 'string' ? out.appendText(value) : out.appendBytes(value)).end();
+  }
+  return out.finish();
+}
+
 function build(value: unknown, options: ConstantOptions): EagerTensor {
   const dtype = options.dtype ?? defaultDType(value);
   if (!isDType(dtype) || (dtype !== 'string' && !isPlain(dtype))) {
@@ -86,16 +98,22 @@ function build(value: unknown, options: ConstantOptions): EagerTensor {
     throw invalidArgument(`shape ${formatShape(shape)} takes ${size} values, got ${values.length}.`);
   }
   if (dtype === 'string') {
-    const strings = Array.from(values, encodeString);
-    return stringTensor(strings.length === size ? strings : new Array<Uint8Array>(size).fill(strings[0]), shape);
+    const strings = packStrings(values);
+    return stringTensor(strings.count === size ? strings : strings.gather(allocatePositions(size)), shape);
   }
   const bytes = encode(values, dtype);
   return new EagerTensor(dtype, shape, Storage.ofBytes(values.length === size ? bytes : repeat(bytes, size)));
 }
 
-/** Takes over `strings` without copying them. */
-export function stringTensor(strings: readonly Uint8Array[], shape: Shape): EagerTensor {
-  return new EagerTensor('string', shape, Storage.ofObjects(strings));
+/** Takes over `strings`, which must not change afterwards. */
+export function stringTensor(strings: PackedStrings | readonly Uint8Array[], shape: Shape): EagerTensor {
+  const packed = strings instanceof PackedStrings ? strings : PackedStrings.of(strings);
+  return new EagerTensor('string', shape, Storage.ofStrings(packed));
+}
+
+/** @internal The elements of a string tensor, without a copy. */
+export function stringsOf(tensor: Tensor): PackedStrings {
+  return (tensor as EagerTensor).storage.strings as PackedStrings;
 }
 
 /** Makes a tensor from a copy of a value, nested arrays or a typed array. */

@@ -141,9 +141,12 @@ export function encodeElements(values: ArrayLike<unknown>, dtype: PlainDType): U
   return bytesOf(data);
 }
 
+export function checkString(value: unknown): string | Uint8Array {
+  if (typeof value === 'string') return value;
+  return isTypedArray(value) && dtypeOfTypedArray(value) === 'uint8' ? (value as Uint8Array) : refuse(value, 'string');
+}
+
 export function encodeString(value: unknown): Uint8Array {
-  if (typeof value === 'string') return encodeText(value);
-  return isTypedArray(value) && dtypeOfTypedArray(value) === 'uint8'
-    ? new Uint8Array(value as Uint8Array)
-    : refuse(value, 'string');
+  const text = checkString(value);
+  return typeof text === 'string' ? encodeText(text) : new Uint8Array(text);
 }

@@ -1,5 +1,6 @@
 import { TensorloomError } from '../errors.ts';
 import type { DeviceBuffer, DeviceMemory } from './memory.ts';
+import type { PackedStrings } from './strings.ts';
 
 /** Axes, shapes and scalars stay in JavaScript, where shape rules read them, until a kernel needs them. */
 const MAX_HOST_BYTES = 512;
@@ -33,8 +34,10 @@ export class Storage {
     private home: DeviceMemory | undefined,
     private buffer: DeviceBuffer | undefined,
     private bytes: Uint8Array | undefined,
-    /** Strings, resources and variants, which only JavaScript can hold. */
-    readonly objects: readonly object[] | undefined,
+    /** Resources and variants, which only JavaScript can hold. */
+    private readonly items: readonly object[] | undefined,
+    /** @internal The elements of a string tensor, which stay in JavaScript too. */
+    readonly strings?: PackedStrings,
   ) {}
 
   static ofBuffer(buffer: DeviceBuffer): Storage {
@@ -49,6 +52,16 @@ export class Storage {
 
   static ofObjects(objects: readonly object[]): Storage {
     return new Storage(undefined, undefined, undefined, objects);
+  }
+
+  /** @internal */
+  static ofStrings(strings: PackedStrings): Storage {
+    return new Storage(undefined, undefined, undefined, undefined, strings);
+  }
+
+  /** The elements that are not numbers, borrowed. For strings it makes a view of each, which `strings` spares. */
+  get objects(): readonly object[] | undefined {
+    return this.items ?? this.strings?.toArray();
   }
 
   get memory(): DeviceMemory | undefined {
@@ -83,6 +96,12 @@ export class Storage {
     const bytes = allocateBytes(buffer.byteLength);
     buffer.memory.download(buffer, bytes);
     return bytes;
+  }
+
+  /** Copies the bytes into `target`, which must have their length. */
+  readInto(target: Uint8Array): void {
+    if (this.bytes !== undefined) target.set(this.bytes);
+    else this.buffer?.memory.download(this.buffer, target);
   }
 
   /** Text that is equal for equal bytes. */

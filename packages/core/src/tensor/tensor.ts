@@ -119,9 +119,7 @@ export abstract class Tensor {
       throw invalidArgument(`the tensor must be ${dtype}, got ${this.dtype}. Cast it first.`, 'data');
     }
     if (isPlain(this.dtype)) return decodeData(storage.read(), this.dtype) as DataOf[Expected];
-    const objects = storage.objects as object[];
-    const copies = this.dtype === 'string' ? objects.map((bytes) => new Uint8Array(bytes as Uint8Array)) : [...objects];
-    return copies as DataOf[Expected];
+    return (storage.strings?.copies() ?? [...(storage.objects as object[])]) as DataOf[Expected];
   }
 
   /** As `data`, without blocking while an off-thread run computes the elements. */

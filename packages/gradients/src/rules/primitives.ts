@@ -189,6 +189,7 @@ export const PRIMITIVE_RULES: {
     () => prim.scatter(prim.zeros(x.shape, x.dtype), positions, dy, 'sum', { axis: 1, batchDims: 1 }),
   ]),
   searchSorted: NOT_DIFFERENTIABLE,
+  hashStrings: NOT_DIFFERENTIABLE,
   philox: NOT_DIFFERENTIABLE,
   ...FACTORIZATION_RULES,
   fft: FFT_RULE,

@@ -8,22 +8,14 @@ import {
   isFloat,
   isInexact,
   isInteger,
+  stringsOf,
   type EagerTensor,
   type PlainDType,
 } from '@tensorloom/core';
 
-function stringWords(rows: EagerTensor): Int32Array {
-  const numbers = new Map<string, number>();
-  return Int32Array.from(rows.storage.objects as Uint8Array[], (bytes) => {
-    const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
-    if (!numbers.has(text)) numbers.set(text, numbers.size);
-    return numbers.get(text) as number;
-  });
-}
-
 /** The elements as 32-bit words that are equal where the elements are, NaN aside. */
 function wordsOf(rows: EagerTensor): Int32Array {
-  if (rows.dtype === 'string') return stringWords(rows);
+  if (rows.dtype === 'string') return stringsOf(rows).numbered();
   const narrow = bytesPerElement(rows.dtype as PlainDType) < 4;
   const wide = narrow ? rows.cast(isFloat(rows.dtype) ? 'float32' : 'int32') : rows;
   // Adding zero turns -0 into 0.

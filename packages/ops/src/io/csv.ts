@@ -1,4 +1,5 @@
 import {
+  StringWriter,
   attr,
   checkOptions,
   constant,
@@ -8,11 +9,13 @@ import {
   invalidArgument,
   isDType,
   isRecord,
+  stringsOf,
+  type PackedStrings,
   type Shape,
   type Tensor,
   type TensorLike,
 } from '@tensorloom/core';
-import { StringWriter, occursAt, quote, stringsOf } from '../strings/bytes.ts';
+import { quote, sameBytes, writtenTensor } from '../strings/bytes.ts';
 import { NumberReader, type ReadableDType } from '../strings/number-reader.ts';
 
 const COLUMN_DTYPES = ['float32', 'float64', 'int32', 'int64', 'string'] as const;
@@ -20,71 +23,91 @@ const [QUOTE, LINE_FEED, CARRIAGE_RETURN] = encodeText('"\n\r');
 
 const isLineBreak = (byte: number): boolean => byte === LINE_FEED || byte === CARRIAGE_RETURN;
 
-/** Finds the fields of one record after another. The current field is `text` from `start` to `end`. */
+/** Finds the fields of one record after another. The current field lies from `start` to `end`. */
 class FieldScanner {
-  text: Uint8Array = new Uint8Array(0);
   start = 0;
   end = 0;
-  private record = this.text;
+  /** Whether the quotes inside the field are doubled. */
+  escaped = false;
   private index = 0;
   private at = 0;
   private limit = 0;
-  private readonly unescaped = new StringWriter();
+  /** The bytes that end a field without quotes, rightly or not. */
+  private readonly stops = new Uint8Array(256);
 
   constructor(
+    readonly records: PackedStrings,
     readonly delimiter: number,
     private readonly quoting: boolean,
-  ) {}
+  ) {
+    for (const byte of [delimiter, LINE_FEED, CARRIAGE_RETURN, quoting ? QUOTE : delimiter]) this.stops[byte] = 1;
+  }
 
-  open(record: Uint8Array, index: number): void {
-    this.record = record;
+  open(index: number): void {
+    const { bytes, starts, ends } = this.records;
     this.index = index;
-    this.at = 0;
-    this.limit = record.length;
-    while (this.limit > 0 && isLineBreak(record[this.limit - 1])) this.limit--;
-    while (this.at < this.limit && isLineBreak(record[this.at])) this.at++;
+    this.at = starts[index];
+    this.limit = ends[index];
+    while (this.limit > this.at && isLineBreak(bytes[this.limit - 1])) this.limit--;
     // A blank record has no fields, and not one that is empty.
-    if (this.limit === 0) this.at = 1;
+    if (this.limit === this.at) this.at++;
+    while (this.at < this.limit && isLineBreak(bytes[this.at])) this.at++;
   }
 
   /** Moves to the next field, if there is one. */
   next(): boolean {
-    const { record, limit, delimiter, quoting } = this;
+    const { limit, stops } = this;
+    const { bytes } = this.records;
     let { at } = this;
     if (at > limit) return false;
-    if (quoting && at < limit && record[at] === QUOTE) return this.nextQuoted();
-    this.text = record;
+    this.escaped = false;
+    if (this.quoting && at < limit && bytes[at] === QUOTE) return this.nextQuoted();
     this.start = at;
-    for (; at < limit && record[at] !== delimiter; at++) {
-      const byte = record[at];
-      if (byte <= QUOTE && ((quoting && byte === QUOTE) || isLineBreak(byte))) {
-        this.refuse('a field with a quote or a line break must be quoted');
-      }
-    }
+    while (at < limit && stops[bytes[at]] === 0) at++;
+    if (at < limit && bytes[at] !== this.delimiter) this.refuse('a field with a quote or a line break must be quoted');
     this.end = at;
     this.at = at + 1;
     return true;
   }
 
+  appendTo(out: StringWriter): void {
+    const { records, end } = this;
+    let { start } = this;
+    for (let at = start; this.escaped && at < end; at++) {
+      if (records.bytes[at] !== QUOTE) continue;
+      out.append(records, start, ++at);
+      start = at + 1;
+    }
+    out.append(records, start, end);
+  }
+
+  spells(text: Uint8Array): boolean {
+    const { records, start, end } = this;
+    if (!this.escaped) return end - start === text.length && sameBytes(records.bytes, start, text, 0, text.length);
+    if (!text.includes(QUOTE)) return false;
+    const out = new StringWriter();
+    this.appendTo(out);
+    return Buffer.compare(out.written(), text) === 0;
+  }
+
   refuse(rule: string, remedy = ''): never {
-    throw invalidArgument(`${rule}, got ${quote(this.record)} as record ${this.index}.${remedy}`);
+    throw invalidArgument(`${rule}, got ${quote(this.records.at(this.index))} as record ${this.index}.${remedy}`);
   }
 
   private nextQuoted(): true {
-    const { record, limit, unescaped } = this;
-    const first = this.at + 1;
-    let start = first;
-    let close = record.indexOf(QUOTE, start);
-    for (; close >= 0 && record[close + 1] === QUOTE; close = record.indexOf(QUOTE, start)) {
-      unescaped.append(record, start, close + 1);
-      start = close + 2;
+    const { limit } = this;
+    const { bytes } = this.records;
+    let close = (this.start = this.at + 1);
+    for (; close < limit; close++) {
+      if (bytes[close] !== QUOTE) continue;
+      if (close + 1 === limit || bytes[close + 1] !== QUOTE) break;
+      this.escaped = true;
+      close++;
     }
-    if (close < 0 || (close + 1 < limit && record[close + 1] !== this.delimiter)) {
+    if (close === limit || (close + 1 < limit && bytes[close + 1] !== this.delimiter)) {
       this.refuse('a quoted field must end with a quote, and double each one inside it');
     }
-    this.text = start === first ? record : unescaped.append(record, start, close).finish();
-    this.start = start === first ? first : 0;
-    this.end = start === first ? close : this.text.length;
+    this.end = close;
     this.at = close + 2;
     return true;
   }
@@ -92,7 +115,7 @@ class FieldScanner {
 
 class Column {
   private readonly values: NumberReader | StringWriter;
-  private readonly fallback: number | bigint | Uint8Array | undefined;
+  private readonly fallback: number | bigint | PackedStrings | undefined;
 
   constructor(
     readonly position: number,
@@ -100,19 +123,22 @@ class Column {
     size: number,
   ) {
     const { dtype } = defaults;
-    this.values = dtype === 'string' ? new StringWriter() : new NumberReader(dtype as ReadableDType, size);
-    this.fallback = defaults.data()[0] as Column['fallback'];
+    this.values =
+      dtype === 'string' ? new StringWriter(size, 8 * size) : new NumberReader(dtype as ReadableDType, size);
+    if (defaults.size > 0) this.fallback = dtype === 'string' ? stringsOf(defaults) : defaults.item<number | bigint>();
   }
 
   read(row: number, field: FieldScanner, missing: Uint8Array): void {
     const { values, fallback } = this;
-    const { text, start, end } = field;
-    if (start === end || (end - start === missing.length && occursAt(text, start, missing))) {
+    const { records, start, end } = field;
+    if (start === end || field.spells(missing)) {
       if (fallback === undefined) field.refuse(`field ${this.position} must have a value`, ' Give it a default.');
-      if (values instanceof StringWriter) values.add(fallback as Uint8Array);
+      if (values instanceof StringWriter) values.appendString(fallback as PackedStrings, 0).end();
       else values.set(row, fallback as number | bigint);
-    } else if (values instanceof StringWriter) values.add(text, start, end);
-    else if (!values.read(row, text, start, end)) {
+    } else if (values instanceof StringWriter) {
+      field.appendTo(values);
+      values.end();
+    } else if (!values.read(row, records.bytes, start, end)) {
       const delimiter = JSON.stringify(String.fromCharCode(field.delimiter));
       const rule = `field ${this.position} must be a number that fits ${this.defaults.dtype}`;
       field.refuse(rule, ` Check for a header, or a delimiter other than ${delimiter}.`);
@@ -120,7 +146,7 @@ class Column {
   }
 
   toTensor(shape: Shape): Tensor {
-    return this.values.toTensor(shape);
+    return this.values instanceof StringWriter ? writtenTensor(this.values, shape) : this.values.toTensor(shape);
   }
 }
 
@@ -149,14 +175,14 @@ export const DecodeCSV = defineOp('DecodeCSV', {
   },
   host({ records, record_defaults, field_delim, use_quote_delim, na_value, select_cols }) {
     const lines = stringsOf(records);
-    const columns = record_defaults.map((defaults, i) => new Column(select_cols[i] ?? i, defaults, lines.length));
-    const fields = new FieldScanner(field_delim.charCodeAt(0), use_quote_delim);
+    const columns = record_defaults.map((defaults, i) => new Column(select_cols[i] ?? i, defaults, lines.count));
+    const fields = new FieldScanner(lines, field_delim.charCodeAt(0), use_quote_delim);
     const missing = encodeText(na_value);
     const count = (columns.at(-1)?.position ?? -1) + 1;
     const refuseCount = (): never =>
       fields.refuse(`each record must have ${count} fields between ${JSON.stringify(field_delim)}`);
-    for (let row = 0; row < lines.length; row++) {
-      fields.open(lines[row], row);
+    for (let row = 0; row < lines.count; row++) {
+      fields.open(row);
       for (let position = 0, next = 0; position < count; position++) {
         if (!fields.next()) refuseCount();
         if (position === columns[next].position) columns[next++].read(row, fields, missing);

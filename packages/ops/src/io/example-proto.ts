@@ -1,5 +1,7 @@
 // An Example holds Features, a map from names to a list of bytes, floats or int64s. Each list is field 1 of its own.
 import {
+  PackedStrings,
+  StringWriter,
   Tensor,
   decodeText,
   invalidArgument,
@@ -7,9 +9,11 @@ import {
   isInteger,
   sizeOf,
   stringTensor,
+  stringsOf,
   type Shape,
 } from '@tensorloom/core';
-import { StringWriter, hashBytes, occursAt, stringsOf } from '../strings/bytes.ts';
+import { KeyIndex } from '../lookup/key-index.ts';
+import { writtenTensor } from '../strings/bytes.ts';
 import * as wire from './wire.ts';
 
 /** In the order of their fields in a Feature. */
@@ -18,148 +22,175 @@ export type FeatureDType = (typeof FEATURE_DTYPES)[number];
 
 const FIRST = wire.tagOf(1);
 const SECOND = wire.tagOf(2);
+/** A shape can claim any size, so no more than this is set aside on its word. */
+const MAX_EXPECTED_BYTES = 1 << 26;
 
 /** The values of one feature, over a batch of examples. */
 export class FeatureColumn {
   /** Where the values of each example start, and where the last one's end. */
-  readonly splits = [0];
-  /** The examples that lack the feature, as opposed to having an empty list. */
-  readonly absent: boolean[] = [];
+  readonly splits: Int32Array;
+  /** Whether each example has the feature, if only as an empty list. */
+  readonly present: Uint8Array;
   /** Where the feature lies in the example being read. */
   start = 0;
   end = 0;
-  private readonly out = new StringWriter();
+  private readonly out: StringWriter;
+  /** Bytes to a number. */
   private readonly width: number;
-  private count = 0;
+  /** The tag of a list of this dtype in a Feature. */
+  private readonly listTag: number;
 
   constructor(
     readonly key: Uint8Array,
     readonly dtype: FeatureDType,
+    examples: number,
+    /** How many values each example is likely to have. */
+    usualCount = 1,
   ) {
+    this.splits = new Int32Array(examples + 1);
+    this.present = new Uint8Array(examples);
     this.width = dtype === 'int64' ? 8 : 4;
+    this.listTag = wire.tagOf(FEATURE_DTYPES.indexOf(dtype) + 1);
+    this.out = new StringWriter(
+      dtype === 'string' ? examples : 0,
+      Math.min(examples * usualCount * this.width, MAX_EXPECTED_BYTES),
+    );
   }
 
   refuse(rule: string, got: string, example: number, remedy = ''): never {
     throw invalidArgument(`feature '${decodeText(this.key)}' must ${rule}, got ${got} in example ${example}.${remedy}`);
   }
 
-  read(reader: wire.Reader): void {
-    let absent = true;
+  read(reader: wire.Reader, example: number): void {
+    const { end, out } = this;
     reader.pos = this.start;
-    for (let tag; (tag = wire.nextTag(reader, this.end)) !== 0;) {
-      const dtype = (tag & 7) === wire.DELIMITED ? FEATURE_DTYPES[(tag >>> 3) - 1] : undefined;
-      if (dtype === undefined) wire.skipField(reader, tag);
-      else if (dtype !== this.dtype) this.refuse(`be ${this.dtype}`, dtype, this.absent.length);
-      else {
-        absent = false;
-        this.readList(reader, wire.endOfField(reader, this.end));
-      }
+    for (let tag; (tag = wire.nextTag(reader, end)) !== 0;) {
+      if (tag === this.listTag) {
+        this.present[example] = 1;
+        this.readList(reader, wire.endOfField(reader, end));
+      } else if ((tag & 7) === wire.DELIMITED && tag >>> 3 <= FEATURE_DTYPES.length) {
+        this.refuse(`be ${this.dtype}`, FEATURE_DTYPES[(tag >>> 3) - 1], example);
+      } else wire.skipField(reader, tag);
     }
-    this.splits.push(this.count);
-    this.absent.push(absent);
+    this.splits[example + 1] = this.listTag === FIRST ? out.count : out.position >> (this.width === 8 ? 3 : 2);
     this.start = this.end = 0;
   }
 
   /** All the values, one example's after another's. */
-  values(shape: Shape = [this.count]): Tensor {
-    const { out, dtype } = this;
-    return dtype === 'string' ? out.toTensor(shape) : Tensor.fromBytes(out.finish(), { dtype, shape });
+  values(shape: Shape = [this.splits[this.present.length]]): Tensor {
+    return this.tensorOf(this.out, shape);
   }
 
   /** Gives each example `rowSize` values. What it lacks comes from the same place in `filler`, or its only value. */
   padded(shape: Shape, rowSize: number, filler: Tensor): Tensor {
-    const { splits, dtype, width } = this;
-    if (sizeOf(shape) === this.count) return this.values(shape);
+    const { splits, width } = this;
     const rows = splits.length - 1;
-    if (dtype === 'string') {
-      const [strings, fill] = [this.out.strings, stringsOf(filler)];
-      const padded: Uint8Array[] = [];
+    if (sizeOf(shape) === splits[rows]) return this.values(shape);
+    const read = this.out.finish();
+    if (this.dtype === 'string') {
+      const fill = stringsOf(filler);
+      const out = new StringWriter(sizeOf(shape), read.bytes.length);
       for (let row = 0; row < rows; row++) {
         for (let i = 0, at = splits[row]; i < rowSize; i++, at++) {
-          padded.push(at < splits[row + 1] ? strings[at] : fill[i % fill.length]);
+          (at < splits[row + 1] ? out.appendString(read, at) : out.appendString(fill, i % fill.count)).end();
         }
       }
-      return stringTensor(padded, shape);
+      return this.tensorOf(out, shape);
     }
-    const bytes = this.out.finish();
-    const fill = Buffer.alloc(rowSize * width, filler.bytes());
-    const out = new StringWriter();
-    out.reserve(rows * fill.length);
+    const rowBytes = rowSize * width;
+    const out = new StringWriter(0, rows * rowBytes);
+    const fill = new StringWriter().appendBytes(Buffer.alloc(rowBytes, filler.bytes())).finish();
     for (let row = 0; row < rows; row++) {
       const start = splits[row] * width;
       const end = splits[row + 1] * width;
-      out.append(bytes, start, end).append(fill, end - start);
+      out.append(read, start, end).append(fill, end - start, rowBytes);
     }
-    return Tensor.fromBytes(out.finish(), { dtype, shape });
+    return this.tensorOf(out, shape);
+  }
+
+  private tensorOf(out: StringWriter, shape: Shape): Tensor {
+    const { dtype } = this;
+    return dtype === 'string' ? writtenTensor(out, shape) : Tensor.fromBytes(out.written(), { dtype, shape });
   }
 
   private readList(reader: wire.Reader, end: number): void {
-    const { dtype, out, width } = this;
-    const wireType = dtype === 'int64' ? wire.VARINT : wire.FIXED_32;
+    const { out, width } = this;
+    const isText = this.listTag === FIRST;
+    const wireType = width === 8 ? wire.VARINT : wire.FIXED_32;
     for (let tag; (tag = wire.nextTag(reader, end)) !== 0;) {
-      if (dtype === 'string' && tag === FIRST) {
-        wire.addString(reader, end, out);
-        this.count++;
-      } else if (dtype !== 'string' && tag >>> 3 === 1) {
-        this.count += wire.appendNumbers(reader, tag, end, wireType, width, out);
-      } else wire.skipField(reader, tag);
+      if (isText && tag === FIRST) wire.addString(reader, end, out);
+      else if (!isText && tag >>> 3 === 1) wire.appendNumbers(reader, tag, end, wireType, width, out);
+      else wire.skipField(reader, tag);
     }
   }
 }
 
-type ColumnsByHash = ReadonlyMap<number, readonly FeatureColumn[]>;
+/** Tells columns where their features are. */
+class FeatureFinder {
+  private readonly names = new KeyIndex('string');
+  /** By the row of a name. Several columns may read one feature. */
+  private readonly columns: FeatureColumn[][];
 
-/** Small enough that JavaScript keeps it as an integer. */
-const keyHash = (text: Uint8Array, start: number, end: number): number => hashBytes(text, start, end) >> 2;
-
-function locateEntry(reader: wire.Reader, end: number, columns: ColumnsByHash): void {
-  let [keyStart, keyEnd, valueStart, valueEnd] = [0, 0, 0, 0];
-  for (let tag; (tag = wire.nextTag(reader, end)) !== 0;) {
-    if (tag === FIRST) {
-      keyEnd = wire.endOfField(reader, end);
-      keyStart = reader.pos;
-      reader.pos = keyEnd;
-    } else if (tag === SECOND) {
-      valueEnd = wire.endOfField(reader, end);
-      valueStart = reader.pos;
-      reader.pos = valueEnd;
-    } else wire.skipField(reader, tag);
+  constructor(columns: readonly FeatureColumn[]) {
+    const names = PackedStrings.of(columns.map(({ key }) => key));
+    const rows = this.names.insert(stringTensor(names, [names.count]));
+    this.columns = Array.from({ length: this.names.size + 1 }, () => []);
+    columns.forEach((column, i) => this.columns[rows[i]].push(column));
   }
-  const candidates = columns.get(keyHash(reader.buf, keyStart, keyEnd));
-  if (candidates === undefined) return;
-  for (const column of candidates) {
-    if (column.key.length !== keyEnd - keyStart || !occursAt(reader.buf, keyStart, column.key)) continue;
-    column.start = valueStart;
-    column.end = valueEnd;
+
+  /** Examples that are concatenated merge, and the last entry for a name holds. */
+  locate(reader: wire.Reader): void {
+    for (let tag; (tag = wire.nextTag(reader, reader.len)) !== 0;) {
+      if (tag !== FIRST) {
+        wire.skipField(reader, tag);
+        continue;
+      }
+      const end = wire.endOfField(reader, reader.len);
+      for (let inner; (inner = wire.nextTag(reader, end)) !== 0;) {
+        if (inner === FIRST) this.locateEntry(reader, wire.endOfField(reader, end));
+        else wire.skipField(reader, inner);
+      }
+    }
+  }
+
+  private locateEntry(reader: wire.Reader, end: number): void {
+    let keyStart = 0;
+    let keyEnd = 0;
+    let valueStart = 0;
+    let valueEnd = 0;
+    for (let tag; (tag = wire.nextTag(reader, end)) !== 0;) {
+      if (tag !== FIRST && tag !== SECOND) {
+        wire.skipField(reader, tag);
+        continue;
+      }
+      const fieldEnd = wire.endOfField(reader, end);
+      if (tag === FIRST) {
+        keyStart = reader.pos;
+        keyEnd = fieldEnd;
+      } else {
+        valueStart = reader.pos;
+        valueEnd = fieldEnd;
+      }
+      reader.pos = fieldEnd;
+    }
+    const columns = this.columns[this.names.findString(reader.source, keyStart, keyEnd)];
+    for (let i = 0; i < columns.length; i++) {
+      columns[i].start = valueStart;
+      columns[i].end = valueEnd;
+    }
   }
 }
 
-/** Finds each column's feature. Examples that are concatenated merge, and the last entry for a name holds. */
-function locateFeatures(reader: wire.Reader, columns: ColumnsByHash): void {
-  for (let tag; (tag = wire.nextTag(reader, reader.len)) !== 0;) {
-    if (tag !== FIRST) {
-      wire.skipField(reader, tag);
-      continue;
+export function readExamples(examples: PackedStrings, columns: readonly FeatureColumn[]): void {
+  const finder = new FeatureFinder(columns);
+  wire.readMessage(examples, 'Example', (reader) => {
+    for (let example = 0; example < examples.count; example++) {
+      reader.pos = examples.starts[example];
+      reader.len = examples.ends[example];
+      finder.locate(reader);
+      for (let i = 0; i < columns.length; i++) columns[i].read(reader, example);
     }
-    const end = wire.endOfField(reader, reader.len);
-    for (let inner; (inner = wire.nextTag(reader, end)) !== 0;) {
-      if (inner === FIRST) locateEntry(reader, wire.endOfField(reader, end), columns);
-      else wire.skipField(reader, inner);
-    }
-  }
-}
-
-export function readExamples(examples: readonly Uint8Array[], columns: readonly FeatureColumn[]): void {
-  const byHash = new Map<number, FeatureColumn[]>();
-  for (const column of columns) {
-    const hash = keyHash(column.key, 0, column.key.length);
-    byHash.set(hash, [...(byHash.get(hash) ?? []), column]);
-  }
-  const readExample = (reader: wire.Reader): void => {
-    locateFeatures(reader, byHash);
-    for (const column of columns) column.read(reader);
-  };
-  for (const example of examples) wire.readMessage(example, 'Example', readExample);
+  });
 }
 
 function writeList(writer: wire.Writer, name: string, values: Tensor): void {

@@ -1,3 +1,4 @@
+export * from './base64.ts';
 export * from './binary.ts';
 export * from './csv.ts';
 export * from './features.ts';

@@ -9,13 +9,14 @@ import {
   invalidArgument,
   isFullyKnown,
   sizeOf,
+  stringsOf,
   type DType,
   type PartialShape,
   type Shape,
   type Tensor,
 } from '@tensorloom/core';
 import { withRankAtMost } from '../base/shapes.ts';
-import { indexTensor, stringsOf } from '../strings/bytes.ts';
+import { indexTensor } from '../strings/bytes.ts';
 import { anyVector, longestRow, sparseLayout, splitsType } from '../strings/row-splits.ts';
 import { FEATURE_DTYPES, FeatureColumn, readExamples, type FeatureDType } from './example-proto.ts';
 
@@ -37,13 +38,13 @@ function checkDense(shape: PartialShape, { size }: Tensor): Shape {
 }
 
 function denseValues(column: FeatureColumn, batch: Shape, shape: Shape, defaults: Tensor): Tensor {
-  const { splits, absent } = column;
+  const { splits, present } = column;
   const varies = shape[0] === UNKNOWN_DIM;
   const size = sizeOf(varies ? shape.slice(1) : shape);
   const required = defaults.size === 0 && size > 0;
-  for (let example = 0; example < absent.length; example++) {
+  for (let example = 0; example < present.length; example++) {
     const count = splits[example + 1] - splits[example];
-    if (absent[example]) {
+    if (present[example] === 0) {
       if (required) column.refuse('be present', 'nothing', example, ' Give it a default.');
     } else if (count !== size && !(varies && (count === 0 || count % size === 0))) {
       column.refuse(`have ${varies ? 'a multiple of ' : ''}${size} values`, String(count), example);
@@ -60,8 +61,8 @@ function denseValues(column: FeatureColumn, batch: Shape, shape: Shape, defaults
 function layoutOf({ splits }: FeatureColumn, batched: boolean): { indices: Tensor; shape: Tensor } {
   if (batched) return sparseLayout(splits);
   const [, count] = splits;
-  const positions = Array.from({ length: count }, (_, i) => i);
-  return { indices: indexTensor(positions, 'int64', [count, 1]), shape: indexTensor([count], 'int64') };
+  const positions = new Int32Array(count).map((_, i) => i);
+  return { indices: indexTensor(positions, 'int64', [count, 1]), shape: indexTensor(Int32Array.of(count), 'int64') };
 }
 
 export const ParseExampleV2 = defineOp('ParseExampleV2', {
@@ -108,11 +109,14 @@ export const ParseExampleV2 = defineOp('ParseExampleV2', {
     ];
   },
   host({ serialized, dense_defaults, dense_shapes, ragged_split_types, ...args }) {
-    const columnsOf = (keys: Tensor, dtypes: readonly DType[]): FeatureColumn[] =>
-      stringsOf(keys).map((key, i) => new FeatureColumn(key, dtypes[i] as FeatureDType));
+    const columnsOf = (keys: Tensor, dtypes: readonly DType[], counts: readonly number[] = []): FeatureColumn[] =>
+      stringsOf(keys)
+        .toArray()
+        .map((key, i) => new FeatureColumn(key, dtypes[i] as FeatureDType, serialized.size, counts[i]));
     const denseTypes = dense_defaults.map(({ dtype }) => dtype);
+    const denseCounts = dense_shapes.map((shape) => Math.max(sizeOf(shape), 1));
     const sparse = columnsOf(args.sparse_keys, args.sparse_types);
-    const dense = columnsOf(args.dense_keys, denseTypes);
+    const dense = columnsOf(args.dense_keys, denseTypes, denseCounts);
     const ragged = columnsOf(args.ragged_keys, args.ragged_value_types);
     readExamples(stringsOf(serialized), [...sparse, ...dense, ...ragged]);
     const batched = serialized.rank === 1;
@@ -123,7 +127,7 @@ export const ParseExampleV2 = defineOp('ParseExampleV2', {
       layouts.map(({ shape }) => shape),
       dense.map((column, i) => denseValues(column, serialized.shape, dense_shapes[i] as Shape, dense_defaults[i])),
       ragged.map((column) => column.values()),
-      ragged.map(({ splits }, i) => indexTensor(batched ? splits : [], ragged_split_types[i])),
+      ragged.map(({ splits }, i) => indexTensor(batched ? splits : new Int32Array(0), ragged_split_types[i])),
     ];
   },
 });

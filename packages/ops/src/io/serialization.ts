@@ -5,12 +5,12 @@ import {
   input,
   invalidArgument,
   stringTensor,
+  stringsOf,
   type PlainDType,
   type Tensor,
   type TensorLike,
 } from '@tensorloom/core';
 import { withRank } from '../base/shapes.ts';
-import { stringsOf } from '../strings/bytes.ts';
 import { decodeTensorProto, encodeTensorProto } from './tensor-proto.ts';
 
 const SERIALIZABLE = [...PLAIN, 'string'] as const;
@@ -35,7 +35,7 @@ export const ParseTensor = defineOp('ParseTensor', {
     return { dtype: out_type, shape: null };
   },
   host({ serialized, out_type }) {
-    const tensor = decodeTensorProto(stringsOf(serialized)[0]);
+    const tensor = decodeTensorProto(stringsOf(serialized).at(0));
     if (tensor.dtype === out_type) return tensor;
     throw invalidArgument(`the serialised tensor must be ${out_type}, got ${tensor.dtype}.`);
   },

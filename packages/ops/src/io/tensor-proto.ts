@@ -1,6 +1,8 @@
 import {
+  StringWriter,
   Tensor,
   allocateBytes,
+  allocatePositions,
   bytesPerElement,
   checkShape,
   formatType,
@@ -10,10 +12,10 @@ import {
   sizeOf,
   stringTensor,
   type DType,
+  type PackedStrings,
   type PlainDType,
   type Shape,
 } from '@tensorloom/core';
-import { EMPTY, StringWriter, stringsOf } from '../strings/bytes.ts';
 import * as wire from './wire.ts';
 
 /** The values of TensorFlow's `DataType` enum. */
@@ -73,7 +75,12 @@ const MAX_FILLED_STRINGS = 2 ** 25;
 
 /** A TensorProto, byte for byte as TensorFlow's SerializeTensor writes it. */
 export function encodeTensorProto(tensor: Tensor): Uint8Array {
-  return wire.writeMessage((writer) => {
+  if (tensor.dtype !== 'string' && !isPlain(tensor.dtype)) {
+    throw invalidArgument(`a TensorProto must hold numbers, bools or strings, got dtype ${tensor.dtype}.`);
+  }
+  const { storage } = tensor.concrete('encodeTensorProto');
+  const contentLength = isPlain(tensor.dtype) ? tensor.size * bytesPerElement(tensor.dtype) : 0;
+  const head = wire.writeMessage((writer) => {
     writer.uint32(DTYPE).uint32(DTYPE_NUMBERS[tensor.dtype]).uint32(SHAPE).fork();
     for (const dim of tensor.shape) {
       writer.uint32(DIM).fork();
@@ -81,9 +88,15 @@ export function encodeTensorProto(tensor: Tensor): Uint8Array {
       writer.ldelim();
     }
     writer.ldelim();
-    if (tensor.dtype === 'string') for (const text of stringsOf(tensor)) writer.uint32(STRING_VALUE).bytes(text);
-    else if (tensor.size > 0) writer.uint32(CONTENT).bytes(tensor.bytes());
+    for (const text of storage.strings?.toArray() ?? []) writer.uint32(STRING_VALUE).bytes(text);
+    if (contentLength > 0) writer.uint32(CONTENT).uint64(contentLength);
   });
+  if (contentLength === 0) return head;
+  // The content comes last, and is copied straight to its place.
+  const message = new Uint8Array(Buffer.allocUnsafeSlow(head.length + contentLength).buffer);
+  message.set(head);
+  storage.readInto(message.subarray(head.length));
+  return message;
 }
 
 function readShape(reader: wire.Reader, end: number): Shape {
@@ -108,7 +121,7 @@ function readShape(reader: wire.Reader, end: number): Shape {
 
 /** All but the listed values, which can be read only once the dtype is known. */
 function readHeader(reader: wire.Reader): { number: number; shape: Shape; content: Uint8Array } {
-  const header = { number: 0, shape: [] as Shape, content: EMPTY };
+  const header = { number: 0, shape: [] as Shape, content: new Uint8Array(0) as Uint8Array };
   for (let tag; (tag = wire.nextTag(reader, reader.len)) !== 0;) {
     if (tag === DTYPE) header.number = reader.uint32();
     else if (tag === SHAPE) header.shape = readShape(reader, wire.endOfField(reader, reader.len));
@@ -131,7 +144,7 @@ function readListedNumbers(reader: wire.Reader, dtype: PlainDType, shape: Shape)
     else wire.appendNumbers(reader, tag, reader.len, wireType, bytesPerElement(realDType(dtype)), out);
   }
   const width = bytesPerElement(dtype);
-  const all = out.finish();
+  const all = out.written();
   const listed = all.subarray(0, Math.min(sizeOf(shape), Math.floor(all.length / width)) * width);
   if (listed.length === sizeOf(shape) * width) return listed;
   checkFillable(dtype, shape, MAX_FILLED_BYTES / width);
@@ -141,32 +154,30 @@ function readListedNumbers(reader: wire.Reader, dtype: PlainDType, shape: Shape)
   return bytes;
 }
 
-function readListedStrings(reader: wire.Reader, shape: Shape): Uint8Array[] {
+function readListedStrings(reader: wire.Reader, shape: Shape): PackedStrings {
   const out = new StringWriter();
   for (let tag; (tag = wire.nextTag(reader, reader.len)) !== 0;) {
     if (tag === STRING_VALUE) wire.addString(reader, reader.len, out);
     else wire.skipField(reader, tag);
   }
-  const { strings } = out;
   const size = sizeOf(shape);
-  if (size <= strings.length) return strings.slice(0, size);
-  checkFillable('string', shape, MAX_FILLED_STRINGS);
-  return strings.concat(new Array<Uint8Array>(size - strings.length).fill(strings.at(-1) ?? EMPTY));
+  if (size === out.count) return out.finish();
+  if (size > out.count) checkFillable('string', shape, MAX_FILLED_STRINGS);
+  if (out.count === 0) out.end();
+  return out.finish().gather(allocatePositions(size).map((_, i) => Math.min(i, out.count - 1)));
 }
 
 /** In `tensor_content`, all the lengths come first and then all the bytes. */
-function readStringContent(reader: wire.Reader, size: number): Uint8Array[] {
+function readStringContent(reader: wire.Reader, size: number): PackedStrings {
   const lengths: number[] = [];
   while (lengths.length < size) lengths.push(reader.uint32());
-  const strings = lengths.map((length) => reader.buf.subarray(reader.pos, reader.skip(length).pos));
+  const out = new StringWriter(size, reader.len - reader.pos);
+  for (const length of lengths) out.append(reader.source, reader.pos, reader.skip(length).pos).end();
   if (reader.pos < reader.len) throw new RangeError('bytes after the last string');
-  return strings;
+  return out.finish();
 }
 
-/**
- * The tensor in a TensorProto. Its values are raw content, or a list whose last item fills the rest of the shape.
- * Strings may share memory with `bytes`, which must not change afterwards.
- */
+/** The tensor in a TensorProto. Its values are raw content, or a list whose last item fills the rest of the shape. */
 export function decodeTensorProto(bytes: Uint8Array): Tensor {
   const read = <Result>(part: Uint8Array, body: (reader: wire.Reader) => Result): Result =>
     wire.readMessage(part, 'TensorProto', body);

@@ -147,5 +147,5 @@ export const LookupTableSizeV2 = defineOp('LookupTableSizeV2', {
   outputs: ['size'],
   stateful: true,
   infer: () => ({ dtype: 'int64', shape: [] }),
-  host: ({ table_handle: handle }) => indexTensor([Table.of(handle).size], 'int64', []),
+  host: ({ table_handle: handle }) => indexTensor(Int32Array.of(Table.of(handle).size), 'int64', []),
 });

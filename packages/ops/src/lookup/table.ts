@@ -1,67 +1,34 @@
 import {
   EagerTensor,
   Storage,
-  Tensor,
   TensorloomError,
-  allocateBytes,
-  bytesPerElement,
+  constant,
   formatShape,
   invalidArgument,
   isPlain,
   sameShape,
-  sizeOf,
-  stringTensor,
   type DType,
   type Shape,
+  type Tensor,
   type TensorType,
 } from '@tensorloom/core';
-import { occursAt, stringsOf } from '../strings/bytes.ts';
-import { scratchBytes } from '../strings/scratch.ts';
-import { ABSENT, KeyIndex, keysOf } from './key-index.ts';
+import { where } from '../array/selection.ts';
+import { ABSENT, KeyIndex } from './key-index.ts';
+import { newValues, type Values } from './values.ts';
 
-/** Values are only ever copied, so numbers are held as words, or as bytes if they are narrower. */
-type Cells = Int32Array | Uint8Array | Uint8Array[];
+const DEFAULT_ROW = Int32Array.of(ABSENT);
 
-const inWords = (dtype: DType): boolean => isPlain(dtype) && bytesPerElement(dtype) >= 4;
-
-function cellsOf(tensor: Tensor): Cells {
-  if (tensor.dtype === 'string') return stringsOf(tensor) as Uint8Array[];
-  return inWords(tensor.dtype) ? new Int32Array(tensor.bytes().buffer) : tensor.bytes();
-}
-
-function allocateCells(dtype: DType, count: number, allocate = allocateBytes): Cells {
-  if (dtype === 'string') return new Array<Uint8Array>(count);
-  return inWords(dtype) ? new Int32Array(allocate(4 * count).buffer, 0, count) : allocate(count);
-}
-
-function copyCells(source: Cells, from: number, target: Cells, to: number, count: number): void {
-  for (let i = 0; i < count; i++) target[to + i] = source[from + i];
-}
-
-/** The usual kind of cell has a loop of its own, which is faster for seeing no other kind. */
-function gatherWords(
-  rows: Int32Array,
-  width: number,
-  cells: Int32Array,
-  fallback: Int32Array,
-  step: number,
-  found: Int32Array,
-): void {
-  for (let i = 0, to = 0; i < rows.length; i++) {
-    const source = rows[i] === ABSENT ? fallback : cells;
-    const start = rows[i] === ABSENT ? i * step : rows[i] * width;
-    for (let from = start; from < start + width; from++) found[to++] = source[from];
-  }
+/** Numbers are compared by their bits, so that NaN equals itself. */
+function sameElements(a: Tensor, b: Tensor): boolean {
+  return isPlain(a.dtype) ? Buffer.compare(a.bytes(), b.bytes()) === 0 : a.equal(b).reduceAll().item<boolean>();
 }
 
 /** What a table's resource handle points at. */
 export class Table {
   /** The type of one key's value. */
   readonly content: TensorType & { readonly shape: Shape };
-  /** Cells to a value. */
-  private readonly width: number;
   private index: KeyIndex;
-  private cells: Cells;
+  private values: Values;
   private initialized: boolean;
 
   constructor(
@@ -71,9 +38,8 @@ export class Table {
     private readonly mutable: boolean,
   ) {
     this.content = { dtype, shape };
-    this.width = sizeOf(shape) * (isPlain(dtype) ? bytesPerElement(dtype) / (inWords(dtype) ? 4 : 1) : 1);
     this.index = new KeyIndex(keyDType);
-    this.cells = allocateCells(dtype, 0);
+    this.values = newValues(dtype, shape);
     this.initialized = mutable;
   }
 
@@ -100,24 +66,21 @@ export class Table {
   /** `defaults` is one value, or one for each key. */
   find(keys: Tensor, defaults: Tensor): Tensor {
     this.checkTypes(keys.dtype, defaults.dtype).checkInitialized();
-    const { cells, width, content } = this;
+    const { values, content, size } = this;
     const shape = [...keys.shape, ...content.shape];
-    const step = sameShape(defaults.shape, content.shape) ? 0 : width;
-    if (step > 0 && !sameShape(defaults.shape, shape)) {
+    const isShared = sameShape(defaults.shape, content.shape);
+    if (!isShared && !sameShape(defaults.shape, shape)) {
       const allowed = `${formatShape(content.shape)} or ${formatShape(shape)}`;
       throw invalidArgument(`the default must have shape ${allowed}, got ${formatShape(defaults.shape)}.`);
     }
-    const rows = this.index.find(keysOf(keys));
-    const fallback = cellsOf(defaults);
-    const found = allocateCells(content.dtype, rows.length * width, scratchBytes);
-    if (found instanceof Int32Array) gatherWords(rows, width, cells as Int32Array, fallback as Int32Array, step, found);
-    else {
-      for (let i = 0; i < rows.length; i++) {
-        if (rows[i] === ABSENT) copyCells(fallback, i * step, found, i * width, width);
-        else copyCells(cells, rows[i] * width, found, i * width, width);
-      }
+    const rows = this.index.find(keys);
+    if (isShared) {
+      values.write(DEFAULT_ROW, defaults, size + 1);
+      return values.gather(rows, shape, size + 1);
     }
-    return this.tensorOf(found, shape);
+    if (size === 0) return defaults;
+    const present = constant(rows, { shape: [...keys.shape, ...content.shape.map(() => 1)] }).notEqual(ABSENT);
+    return where(present, values.gather(rows, shape, size + 1), defaults);
   }
 
   insert(keys: Tensor, values: Tensor): void {
@@ -128,8 +91,7 @@ export class Table {
 
   remove(keys: Tensor): void {
     this.checkTypes(keys.dtype).checkMutable();
-    const { cells, width } = this;
-    this.index.remove(keysOf(keys), (from, to) => copyCells(cells, from * width, cells, to * width, width));
+    this.index.remove(keys, (from, to) => this.values.move(from, to));
   }
 
   /** Replaces all entries. A static table takes them once, and afterwards only the same again. */
@@ -145,39 +107,23 @@ export class Table {
         throw new TensorloomError('FailedPrecondition', 'a static table is initialised once, got other entries.');
       }
     }
-    [this.index, this.cells, this.initialized] = [loaded.index, loaded.cells, true];
+    [this.index, this.values, this.initialized] = [loaded.index, loaded.values, true];
   }
 
   entries(): [Tensor, Tensor] {
     this.checkInitialized();
-    const values = this.cells.slice(0, this.size * this.width);
-    return [this.index.toTensor(), this.tensorOf(values, [this.size, ...this.content.shape])];
+    const { index, size, content } = this;
+    return [index.toTensor(), this.values.gather(index.rows(), [size, ...content.shape], size + 1)];
   }
 
   private holds(keys: Tensor, values: Tensor): boolean {
-    const { cells, width } = this;
-    const given = cellsOf(values);
-    const same = (a: number | Uint8Array, b: number | Uint8Array): boolean =>
-      typeof a === 'number' || typeof b === 'number' ? a === b : a.length === b.length && occursAt(a, 0, b);
-    const rows = this.index.find(keysOf(keys));
-    if (rows.includes(ABSENT)) return false;
-    return given.every((cell, i) => same(cell, cells[rows[Math.floor(i / width)] * width + (i % width)]));
+    const rows = this.index.find(keys);
+    return !rows.includes(ABSENT) && sameElements(this.values.gather(rows, values.shape, this.size + 1), values);
   }
 
   private write(keys: Tensor, values: Tensor): void {
-    const { width, cells: old } = this;
-    const given = cellsOf(values);
-    const rows = this.index.insert(keysOf(keys));
-    if (this.size * width > old.length) {
-      this.cells = allocateCells(values.dtype, Math.max(this.size * width, 2 * old.length));
-      copyCells(old, 0, this.cells, 0, old.length);
-    }
-    for (let i = 0; i < rows.length; i++) copyCells(given, i * width, this.cells, rows[i] * width, width);
-  }
-
-  private tensorOf(cells: Cells, shape: Shape): Tensor {
-    if (Array.isArray(cells)) return stringTensor(cells, shape);
-    return Tensor.fromBytes(cells, { dtype: this.content.dtype, shape });
+    const rows = this.index.insert(keys);
+    this.values.write(rows, values, this.size + 1);
   }
 
   private checkEntries(keys: Tensor, values: Tensor): void {

@@ -1,5 +1,6 @@
 import {
   PLAIN,
+  StringWriter,
   attr,
   checkOptions,
   defineOp,
@@ -7,13 +8,14 @@ import {
   invalidArgument,
   isComplex,
   isInexact,
+  stringsOf,
   type DType,
   type Tensor,
   type TensorLike,
   type TypedArray,
 } from '@tensorloom/core';
 import { StringFormat } from '../control/effects.ts';
-import { StringWriter, mapStrings, quote, stringsOf } from './bytes.ts';
+import { mapStrings, quote, writtenTensor } from './bytes.ts';
 import { NumberReader, type ReadableDType } from './number-reader.ts';
 import { MAX_PRECISION, appendFixed, applyFlag, formatFloat, type Notation } from './printf.ts';
 
@@ -23,10 +25,11 @@ export const StringToNumber = defineOp('StringToNumber', {
   infer: ({ string_tensor, out_type }) => ({ dtype: out_type, shape: string_tensor.staticShape }),
   host({ string_tensor, out_type }) {
     const strings = stringsOf(string_tensor);
-    const numbers = new NumberReader(out_type, strings.length);
-    for (let i = 0; i < strings.length; i++) {
-      if (numbers.read(i, strings[i], 0, strings[i].length)) continue;
-      throw invalidArgument(`each string must be a number that fits ${out_type}, got ${quote(strings[i])} at ${i}.`);
+    const numbers = new NumberReader(out_type, strings.count);
+    const { bytes, starts, ends } = strings;
+    for (let i = 0; i < starts.length; i++) {
+      if (numbers.read(i, bytes, starts[i], ends[i])) continue;
+      throw invalidArgument(`each string must be a number that fits ${out_type}, got ${quote(strings.at(i))} at ${i}.`);
     }
     return numbers.toTensor(string_tensor.shape);
   },
@@ -64,11 +67,8 @@ export const AsString = defineOp('AsString', {
   },
   host({ input: x, precision, scientific, shortest, width, fill }) {
     if (x.dtype === 'string') {
-      return mapStrings(x, (text, out) =>
-        out
-          .appendText(''.padEnd(width - text.length))
-          .append(text)
-          .end(),
+      return mapStrings(x, (strings, i, out) =>
+        out.appendText(''.padEnd(width - (strings.ends[i] - strings.starts[i]))).appendString(strings, i),
       );
     }
     const notation = scientific ? 'scientific' : shortest ? 'shortest' : 'fixed';
@@ -77,7 +77,7 @@ export const AsString = defineOp('AsString', {
     const plain = x.dtype === 'bool' || (width < 0 && fill === '');
     const write = plain ? spell : (value: number | bigint): string => applyFlag(spell(value), fill, width);
     const data = x.data() as TypedArray;
-    const out = new StringWriter();
+    const out = new StringWriter(x.size, x.size * (digits + 4));
     const complex = isComplex(x.dtype);
     const direct = plain && notation === 'fixed' && x.dtype !== 'bool';
     for (let i = 0; i < data.length; i += complex ? 2 : 1) {
@@ -85,7 +85,7 @@ export const AsString = defineOp('AsString', {
       else if (!direct || !appendFixed(Number(data[i]), digits, out)) out.appendText(write(data[i]));
       out.end();
     }
-    return out.toTensor(x.shape);
+    return writtenTensor(out, x.shape);
   },
 });
 

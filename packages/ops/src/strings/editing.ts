@@ -1,20 +1,25 @@
 import {
   INDEX,
+  PackedStrings,
+  allocateBytes,
+  allocatePositions,
   attr,
   broadcastShapes,
   checkOptions,
-  constant,
   decodeText,
   defineOp,
   input,
   invalidArgument,
   mergeShapes,
+  stringTensor,
+  stringsOf,
   type Tensor,
   type TensorLike,
 } from '@tensorloom/core';
 import { broadcastTo } from '../array/shape.ts';
 import { numbersOf } from '../base/shapes.ts';
-import { eachTo, isAscii, isLeadByte, isSpace, mapStrings, quote, stringsOf } from './bytes.ts';
+import { eachTo, indexTensor, isAscii, isLeadByte, isSpace, mapStrings, quote } from './bytes.ts';
+import { results } from './scratch.ts';
 
 const inputs = { input: input.tensor('string') };
 const unit = attr.oneOf('BYTE', 'UTF8_CHAR').or('BYTE');
@@ -24,37 +29,71 @@ export interface UnitOptions {
   readonly unit?: 'BYTE' | 'UTF8_CHAR';
 }
 
-function countCharacters(text: Uint8Array): number {
+function countCharacters(bytes: Uint8Array, start: number, end: number): number {
   let count = 0;
-  for (let i = 0; i < text.length; i++) if (isLeadByte(text[i])) count++;
+  for (let at = start; at < end; at++) if (isLeadByte(bytes[at])) count++;
   return count;
 }
 
 /** Where the character starts that is `count` after the one at `at`. */
-function skipCharacters(text: Uint8Array, at: number, count: number): number {
-  for (; count > 0 && at < text.length; count--) {
+function skipCharacters(bytes: Uint8Array, at: number, end: number, count: number): number {
+  for (; count > 0 && at < end; count--) {
     at++;
-    while (at < text.length && !isLeadByte(text[at])) at++;
+    while (at < end && !isLeadByte(bytes[at])) at++;
   }
   return at;
 }
+
+/** From this many strings, the runtime subtracts their positions sooner than a loop does. */
+const MIN_NATIVE_COUNT = 4096;
 
 export const StringLength = defineOp('StringLength', {
   inputs,
   attrs: { unit },
   infer: eachTo('int32'),
   host({ input: x, unit: counted }) {
-    const strings = stringsOf(x);
-    const lengths = new Int32Array(strings.length);
-    if (counted === 'BYTE') for (let i = 0; i < strings.length; i++) lengths[i] = strings[i].length;
-    else for (let i = 0; i < strings.length; i++) lengths[i] = countCharacters(strings[i]);
-    return constant(lengths, { shape: x.shape });
+    const { bytes, starts, ends, count } = stringsOf(x);
+    if (counted === 'BYTE' && count >= MIN_NATIVE_COUNT) {
+      return indexTensor(ends, 'int32', x.shape).subtract(indexTensor(starts, 'int32', x.shape));
+    }
+    const lengths = results.words(count);
+    if (counted === 'BYTE') for (let i = 0; i < count; i++) lengths[i] = ends[i] - starts[i];
+    else for (let i = 0; i < count; i++) lengths[i] = countCharacters(bytes, starts[i], ends[i]);
+    return indexTensor(lengths, 'int32', x.shape);
   },
 });
 
 /** The int32 length of each string. */
 export function length(x: TensorLike, options?: UnitOptions): Tensor {
   return StringLength({ input: x, ...checkOptions('length', options, ['unit']) });
+}
+
+/** `positions` and `lengths` have one value for all the strings, or one for each. */
+function substrings(
+  strings: PackedStrings,
+  positions: readonly number[],
+  lengths: readonly number[],
+  inBytes: boolean,
+): PackedStrings {
+  const { bytes, count } = strings;
+  const step = positions.length === 1 ? 0 : 1;
+  const starts = allocatePositions(count);
+  const ends = allocatePositions(count);
+  for (let i = 0; i < count; i++) {
+    const start = strings.starts[i];
+    const end = strings.ends[i];
+    const size = inBytes ? end - start : countCharacters(bytes, start, end);
+    const position = positions[step * i];
+    if (Math.abs(position) > size) {
+      throw invalidArgument(`'pos' must be in [${-size}, ${size}] for ${quote(strings.at(i))}, got ${position}.`);
+    }
+    const skipped = position < 0 ? position + size : position;
+    const taken = lengths[step * i] < 0 ? size : lengths[step * i];
+    const first = inBytes ? start + skipped : skipCharacters(bytes, start, end, skipped);
+    starts[i] = first;
+    ends[i] = inBytes ? Math.min(end, first + taken) : skipCharacters(bytes, first, end, taken);
+  }
+  return strings.select(starts, ends);
 }
 
 export const Substr = defineOp('Substr', {
@@ -66,20 +105,9 @@ export const Substr = defineOp('Substr', {
   },
   host({ input: x, pos, len, unit: counted }) {
     const shape = broadcastShapes(x.shape, pos.shape);
-    const step = pos.rank === 0 ? 0 : 1;
-    const [positions, lengths] = [pos, len].map((each) => numbersOf(step === 0 ? each : broadcastTo(each, shape)));
-    const inBytes = counted === 'BYTE';
-    return mapStrings(step === 0 ? x : broadcastTo(x, shape), (text, out, i) => {
-      const size = inBytes ? text.length : countCharacters(text);
-      const position = positions[step * i];
-      if (Math.abs(position) > size) {
-        throw invalidArgument(`'pos' must be in [${-size}, ${size}] for ${quote(text)}, got ${position}.`);
-      }
-      const first = position < 0 ? position + size : position;
-      const count = lengths[step * i] < 0 ? size : lengths[step * i];
-      const start = inBytes ? first : skipCharacters(text, 0, first);
-      out.add(text, start, inBytes ? Math.min(size, start + count) : skipCharacters(text, start, count));
-    });
+    const spread = (each: Tensor): Tensor => (pos.rank === 0 ? each : broadcastTo(each, shape));
+    const [positions, lengths] = [pos, len].map((each) => numbersOf(spread(each)));
+    return stringTensor(substrings(stringsOf(spread(x)), positions, lengths, counted === 'BYTE'), shape);
   },
 });
 
@@ -91,14 +119,16 @@ export function substr(x: TensorLike, pos: TensorLike, len: TensorLike, options?
 export const StringStrip = defineOp('StringStrip', {
   inputs,
   infer: eachTo('string'),
-  host: ({ input: x }) =>
-    mapStrings(x, (text, out) => {
-      let start = 0;
-      let end = text.length;
-      while (start < end && isSpace(text[start])) start++;
-      while (end > start && isSpace(text[end - 1])) end--;
-      out.add(text, start, end);
-    }),
+  host({ input: x }) {
+    const strings = stringsOf(x);
+    const { bytes } = strings;
+    const [starts, ends] = [strings.starts.slice(), strings.ends.slice()];
+    for (let i = 0; i < starts.length; i++) {
+      while (starts[i] < ends[i] && isSpace(bytes[starts[i]])) starts[i]++;
+      while (ends[i] > starts[i] && isSpace(bytes[ends[i] - 1])) ends[i]--;
+    }
+    return stringTensor(strings.select(starts, ends), x.shape);
+  },
 });
 
 /** Removes ASCII whitespace from both ends of each string. */
@@ -106,26 +136,39 @@ export function strip(x: TensorLike): Tensor {
   return StringStrip({ input: x });
 }
 
+const EACH_BYTE = 0x01010101;
+
+/** Changes the case of the 26 letters from `first`, four bytes at a time. */
+function flipLetters({ bytes, starts, ends }: PackedStrings, first: number): PackedStrings {
+  const flipped = allocateBytes(4 * Math.ceil(bytes.length / 4));
+  flipped.set(bytes);
+  const words = new Int32Array(flipped.buffer);
+  // Added to the low seven bits of a byte, these carry into its top bit from the first letter and from past the last.
+  const fromFirst = Math.imul(0x80 - first, EACH_BYTE);
+  const pastLast = Math.imul(0x80 - first - 26, EACH_BYTE);
+  for (let i = 0; i < words.length; i++) {
+    const word = words[i];
+    const low = word & 0x7f7f7f7f;
+    const letters = (low + fromFirst) & ~(low + pastLast) & ~word & 0x80808080;
+    words[i] = word ^ (letters >>> 2);
+  }
+  return new PackedStrings(flipped, starts, ends);
+}
+
 /** An op that changes the case of the 26 letters from `firstLetter`, or with an encoding calls `convert`. */
 function caseOp(name: string, firstLetter: string, convert: (text: string) => string) {
-  const first = firstLetter.charCodeAt(0);
-  const table = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= first && byte < first + 26 ? byte ^ 32 : byte));
   return defineOp(name, {
     inputs,
     attrs: { encoding: attr.oneOf('', 'utf-8').or('') },
     infer: eachTo('string'),
-    host: ({ input: x, encoding }) =>
-      mapStrings(x, (text, out) => {
-        if (encoding !== '' && !isAscii(text)) return out.appendText(convert(decodeText(text))).end();
-        const size = text.length;
-        out.reserve(size);
-        const { bytes, position } = out;
-        let changed = 0;
-        for (let i = 0; i < size; i++) changed |= (bytes[position + i] = table[text[i]]) ^ text[i];
-        if (changed === 0) return out.add(text);
-        out.position += size;
-        out.end();
-      }),
+    host({ input: x, encoding }) {
+      const flipped = flipLetters(stringsOf(x), firstLetter.charCodeAt(0));
+      if (encoding === '' || isAscii(flipped, 0, flipped.bytes.length)) return stringTensor(flipped, x.shape);
+      return mapStrings(x, (strings, i, out) => {
+        if (isAscii(strings, strings.starts[i], strings.ends[i])) out.appendString(flipped, i);
+        else out.appendText(convert(decodeText(strings.at(i))));
+      });
+    },
   });
 }
 

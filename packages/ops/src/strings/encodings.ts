@@ -1,6 +1,5 @@
 // One character at a time, since the Unicode ops report offsets and treat each malformed sequence on its own.
-import { invalidArgument } from '@tensorloom/core';
-import type { StringWriter } from './bytes.ts';
+import { invalidArgument, type StringWriter } from '@tensorloom/core';
 
 export const MALFORMED = -1;
 
@@ -8,6 +7,8 @@ export const isCodePoint = (code: number): boolean => code >= 0 && code <= 0x10f
 
 export interface Cursor {
   at: number;
+  /** Where the string ends. */
+  end: number;
 }
 
 /** Gives the code point at the cursor, or `MALFORMED`, and moves past it. */
@@ -24,7 +25,7 @@ const readUtf8: ReadCharacter = (text, cursor) => {
   let most = lead === 0xed ? 0x9f : lead === 0xf4 ? 0x8f : 0xbf;
   let code = lead & (0x3f >> trailing);
   for (let i = 0; i < trailing; i++, least = 0x80, most = 0xbf) {
-    if (cursor.at === text.length || text[cursor.at] < least || text[cursor.at] > most) return MALFORMED;
+    if (cursor.at === cursor.end || text[cursor.at] < least || text[cursor.at] > most) return MALFORMED;
     code = (code << 6) | (text[cursor.at++] & 0x3f);
   }
   return code;
@@ -34,7 +35,7 @@ const readUtf8: ReadCharacter = (text, cursor) => {
 function unitReader(size: number, bigEndian: boolean): ReadCharacter {
   return (text, cursor) => {
     const { at } = cursor;
-    cursor.at = Math.min(at + size, text.length);
+    cursor.at = Math.min(at + size, cursor.end);
     if (cursor.at < at + size) return MALFORMED;
     let unit = 0;
     for (let i = 0; i < size; i++) unit = (unit << 8) | text[at + (bigEndian ? i : size - 1 - i)];
@@ -77,6 +78,9 @@ const READERS: Readonly<Record<string, ReadCharacter>> = {
 
 const plainName = (encoding: string): string => encoding.toLowerCase().replace(/[-_ ]/g, '');
 const readersByPlainName = new Map(Object.entries(READERS).map(([name, read]) => [plainName(name), read]));
+
+/** Whether an ASCII byte stands for itself. */
+export const extendsAscii = (read: ReadCharacter): boolean => read === readUtf8 || read === readByte;
 
 export function readerFor(encoding: string): ReadCharacter {
   const read = readersByPlainName.get(plainName(encoding));

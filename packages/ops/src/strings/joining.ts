@@ -1,16 +1,18 @@
 import {
   INDEX,
+  StringWriter,
   allAxes,
   attr,
   checkOptions,
   defineOp,
-  encodeText,
   input,
   invalidArgument,
   mergeShapes,
   sizeOf,
+  stringsOf,
   toTensor,
   unknownDims,
+  type PackedStrings,
   type PartialShape,
   type Shape,
   type Tensor,
@@ -19,7 +21,7 @@ import {
 import { range } from '../array/creation.ts';
 import { rank, transpose } from '../array/shape.ts';
 import { distinctAxes, knownNumbers, numbersOf, withRank } from '../base/shapes.ts';
-import { StringWriter, indexTensor, stringsOf } from './bytes.ts';
+import { indexTensor, packText, writtenTensor } from './bytes.ts';
 import { anyVector, checkedSplits } from './row-splits.ts';
 
 const separator = attr.string().or('');
@@ -30,23 +32,47 @@ function joinedShape(inputs: readonly Tensor[]): PartialShape {
   return shapes.length === 0 ? [] : shapes.reduce((a, b) => mergeShapes(a, b, 'the shapes of all but scalars'));
 }
 
+/** Joins the strings at each of `count` positions. A part with one string gives it to all. */
+function joinAcross(parts: readonly PackedStrings[], count: number, glue: PackedStrings): StringWriter {
+  const glueLength = glue.totalLength();
+  const lengths = parts.map((part) => part.totalLength() * (part.count === 1 ? count : 1) + glueLength * count);
+  const out = new StringWriter(
+    count,
+    lengths.reduce((a, b) => a + b, -glueLength * count),
+  );
+  for (let i = 0; i < count; i++) {
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index];
+      if (index > 0) out.append(glue, 0, glueLength);
+      out.appendString(part, part.count === 1 ? 0 : i);
+    }
+    out.end();
+  }
+  return out;
+}
+
+/** Appends the strings from `first` up to `last`, with `glue` between them. */
+function appendJoined(
+  strings: PackedStrings,
+  first: number,
+  last: number,
+  glue: PackedStrings,
+  out: StringWriter,
+): void {
+  const glueLength = glue.ends[0];
+  for (let i = first; i < last; i++) {
+    if (i > first) out.append(glue, 0, glueLength);
+    out.appendString(strings, i);
+  }
+}
+
 export const StringJoin = defineOp('StringJoin', {
   inputs: { inputs: input.list('string') },
   attrs: { separator },
   infer: ({ inputs }) => ({ dtype: 'string', shape: joinedShape(inputs) }),
   host({ inputs, separator: between }) {
     const shape = joinedShape(inputs) as Shape;
-    const parts = inputs.map(stringsOf);
-    const glue = encodeText(between);
-    const out = new StringWriter();
-    for (let i = 0, size = sizeOf(shape); i < size; i++) {
-      for (let part = 0; part < parts.length; part++) {
-        if (part > 0) out.append(glue);
-        out.append(parts[part][parts[part].length === 1 ? 0 : i]);
-      }
-      out.end();
-    }
-    return out.toTensor(shape);
+    return writtenTensor(joinAcross(inputs.map(stringsOf), sizeOf(shape), packText(between)), shape);
   },
 });
 
@@ -75,16 +101,14 @@ export const ReduceJoin = defineOp('ReduceJoin', {
     const strings = stringsOf(perm.every((axis, i) => axis === i) ? inputs : transpose(inputs, { perm }));
     const shape = reducedShape(inputs.shape, axes, keep_dims);
     const count = sizeOf(axes.map((axis) => inputs.shape[axis]));
-    const glue = encodeText(between);
-    const out = new StringWriter();
-    for (let row = 0, rows = sizeOf(shape); row < rows; row++) {
-      for (let i = 0; i < count; i++) {
-        if (i > 0) out.append(glue);
-        out.append(strings[row * count + i]);
-      }
+    const glue = packText(between);
+    const rows = sizeOf(shape);
+    const out = new StringWriter(rows, strings.totalLength() + glue.totalLength() * Math.max(strings.count - rows, 0));
+    for (let row = 0; row < rows; row++) {
+      appendJoined(strings, row * count, (row + 1) * count, glue, out);
       out.end();
     }
-    return out.toTensor(shape);
+    return writtenTensor(out, shape);
   },
 });
 
@@ -128,30 +152,34 @@ export const StringNGrams = defineOp('StringNGrams', {
   },
   host({ data, data_splits, ngram_widths, pad_width, preserve_short_sequences, ...texts }) {
     const tokens = stringsOf(data);
-    const splits = checkedSplits(data_splits, tokens.length, 'data_splits');
-    const [glue, left, right] = [texts.separator, texts.left_pad, texts.right_pad].map(encodeText);
-    const out = new StringWriter();
+    const splits = checkedSplits(data_splits, tokens.count, 'data_splits');
+    const glue = packText(texts.separator);
+    const left = packText(texts.left_pad + texts.separator);
+    const right = packText(texts.separator + texts.right_pad);
+    const expectedBytes = tokens.totalLength() + tokens.count * glue.totalLength();
+    const out = new StringWriter(tokens.count, ngram_widths.some((width) => width > 1) ? 2 * expectedBytes : 0);
     const addNgrams = (start: number, end: number, width: number): void => {
       const padding = pad_width < 0 ? width - 1 : Math.min(pad_width, width - 1);
-      for (let first = start - padding; first + width <= end + padding; first++) {
-        for (let i = first; i < first + width; i++) {
-          if (i > first) out.append(glue);
-          out.append(i < start ? left : i < end ? tokens[i] : right);
-        }
+      for (let first = start - padding, last = first + width; last <= end + padding; first++, last++) {
+        for (let i = first; i < start; i++) out.appendString(left, 0);
+        // With no token between the pads, each would bring a separator.
+        if (start === end) out.position -= glue.ends[0];
+        appendJoined(tokens, Math.max(first, start), Math.min(last, end), glue, out);
+        for (let i = end; i < last; i++) out.appendString(right, 0);
         out.end();
       }
     };
-    const ngramSplits = [0];
+    const ngramSplits = new Int32Array(splits.length);
     for (let row = 0; row + 1 < splits.length; row++) {
       const start = splits[row];
       const end = splits[row + 1];
-      if (tokens.length > 0) for (const width of ngram_widths) addNgrams(start, end, width);
-      if (preserve_short_sequences && end > start && out.strings.length === ngramSplits[row]) {
+      if (tokens.count > 0) for (const width of ngram_widths) addNgrams(start, end, width);
+      if (preserve_short_sequences && end > start && out.count === ngramSplits[row]) {
         if (pad_width < 0) throw invalidArgument(`there must be an n-gram width when 'pad_width' is -1, got none.`);
         addNgrams(start, end, end - start + 2 * pad_width);
       }
-      ngramSplits.push(out.strings.length);
+      ngramSplits[row + 1] = out.count;
     }
-    return [out.toTensor(), indexTensor(ngramSplits, data_splits.dtype)];
+    return [writtenTensor(out), indexTensor(ngramSplits, data_splits.dtype)];
   },
 });

@@ -1,6 +1,5 @@
 // C's formats for floats. JavaScript's differ: they round a tie up and not to even, and spell exponents otherwise.
-import { encodeText } from '@tensorloom/core';
-import type { StringWriter } from './bytes.ts';
+import { encodeText, type StringWriter } from '@tensorloom/core';
 
 export type Notation = 'fixed' | 'scientific' | 'shortest';
 

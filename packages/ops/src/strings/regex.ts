@@ -1,18 +1,26 @@
-import { Tensor, attr, checkOptions, decodeText, defineOp, encodeText, input, type TensorLike } from '@tensorloom/core';
+import {
+  Tensor,
+  attr,
+  checkOptions,
+  decodeText,
+  defineOp,
+  encodeText,
+  input,
+  stringsOf,
+  type TensorLike,
+} from '@tensorloom/core';
 import { withRank } from '../base/shapes.ts';
-import { eachTo, mapStrings, stringsOf } from './bytes.ts';
+import { eachTo, mapStrings } from './bytes.ts';
 import { Pattern } from './pattern.ts';
 
 const text = input.tensor('string');
 const replace_global = attr.bool().or(true);
 
-const sourceOf = (pattern: Tensor): string => decodeText(stringsOf(pattern)[0]);
+const sourceOf = (pattern: Tensor): string => decodeText(stringsOf(pattern).at(0));
 
 function matchEach(x: Tensor, source: string): Tensor {
-  const pattern = Pattern.of(source);
-  const strings = stringsOf(x);
-  const matches = new Uint8Array(strings.length);
-  for (let i = 0; i < strings.length; i++) matches[i] = pattern.matches(strings[i]) ? 1 : 0;
+  const matches = new Uint8Array(x.size);
+  Pattern.of(source).matchEach(stringsOf(x), matches);
   return Tensor.fromBytes(matches, { dtype: 'bool', shape: x.shape });
 }
 
@@ -41,7 +49,7 @@ export function regexFullMatch(x: TensorLike, pattern: TensorLike): Tensor {
 function replaceEach(x: Tensor, source: string, rewrite: Uint8Array, everywhere: boolean): Tensor {
   const pattern = Pattern.of(source);
   const pieces = pattern.parseRewrite(rewrite);
-  return mapStrings(x, (each, out) => pattern.replace(each, pieces, everywhere, out));
+  return mapStrings(x, (strings, i, out) => pattern.replace(strings, i, pieces, everywhere, out));
 }
 
 export const RegexReplace = defineOp('RegexReplace', {
@@ -52,7 +60,7 @@ export const RegexReplace = defineOp('RegexReplace', {
     withRank(args.rewrite, 0, 'rewrite');
     return eachTo('string')(args);
   },
-  host: (args) => replaceEach(args.input, sourceOf(args.pattern), stringsOf(args.rewrite)[0], args.replace_global),
+  host: (args) => replaceEach(args.input, sourceOf(args.pattern), stringsOf(args.rewrite).at(0), args.replace_global),
 });
 
 export const StaticRegexReplace = defineOp('StaticRegexReplace', {

@@ -1,17 +1,42 @@
-import { allocateBytes } from '@tensorloom/core';
+import { allocateBytes, bytesPerElement, type EagerTensor, type PlainDType, type Tensor } from '@tensorloom/core';
 
 const MAX_KEPT_BYTES = 1 << 23;
-let kept = new ArrayBuffer(0);
 
 /**
- * Zeroed room for a result on its way into `Tensor.fromBytes`, valid until the next call. Touching fresh memory
- * costs more than most copies into it, so the same is used again.
+ * Room that is valid until it is next asked for, and holds whatever was last left in it. Touching fresh memory costs
+ * more than most copies into it, so the same is used again.
  */
-export function scratchBytes(length: number): Uint8Array {
-  if (length <= kept.byteLength) return new Uint8Array(kept, 0, length).fill(0);
-  const bytes = allocateBytes(length);
-  if (length <= MAX_KEPT_BYTES) kept = bytes.buffer as ArrayBuffer;
-  return bytes;
+export class Scratch {
+  private kept = new ArrayBuffer(0);
+
+  bytes(length: number): Uint8Array {
+    return new Uint8Array(this.buffer(length), 0, length);
+  }
+
+  words(length: number): Int32Array {
+    return new Int32Array(this.buffer(4 * length), 0, length);
+  }
+
+  /** The bytes of a numeric tensor. */
+  read(tensor: Tensor): Uint8Array {
+    const bytes = this.bytes(tensor.size * bytesPerElement(tensor.dtype as PlainDType));
+    (tensor as EagerTensor).storage.readInto(bytes);
+    return bytes;
+  }
+
+  /** As `read`, for a dtype of four bytes or more. */
+  readWords(tensor: Tensor): Int32Array {
+    const { buffer, length } = this.read(tensor);
+    return new Int32Array(buffer, 0, length / 4);
+  }
+
+  private buffer(length: number): ArrayBuffer {
+    if (length <= this.kept.byteLength) return this.kept;
+    const buffer = allocateBytes(length).buffer as ArrayBuffer;
+    if (length <= MAX_KEPT_BYTES) this.kept = buffer;
+    return buffer;
+  }
 }
 
-export const scratchWords = (length: number): Int32Array => new Int32Array(scratchBytes(4 * length).buffer, 0, length);
+/** For a result on its way into `Tensor.fromBytes`. */
+export const results = new Scratch();

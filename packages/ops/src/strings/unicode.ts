@@ -1,19 +1,22 @@
 import {
   INDEX,
+  StringWriter,
   UNKNOWN_DIM,
   attr,
-  constant,
   defineOp,
   input,
   invalidArgument,
+  stringsOf,
   type DType,
+  type PackedStrings,
   type Tensor,
   type TensorType,
 } from '@tensorloom/core';
 import { withRank } from '../base/shapes.ts';
-import { StringWriter, eachTo, indexTensor, mapStrings, quote, stringsOf } from './bytes.ts';
-import { MALFORMED, WRITERS, isCodePoint, readerFor } from './encodings.ts';
+import { eachTo, indexTensor, mapStrings, quote, writtenTensor } from './bytes.ts';
+import { MALFORMED, WRITERS, extendsAscii, isCodePoint, readerFor } from './encodings.ts';
 import { anyVector, checkedSplits, splitsType } from './row-splits.ts';
+import { Scratch } from './scratch.ts';
 
 const inputs = { input: input.tensor('string') };
 const output_encoding = attr.oneOf('UTF-8', 'UTF-16-BE', 'UTF-32-BE');
@@ -33,42 +36,52 @@ interface Decoding {
 }
 
 /** Decodes one string into `codes` from position `count`, with offsets in `starts`, and gives the new count. */
-type Decode = (text: Uint8Array, count: number, codes: Int32Array, starts?: Int32Array) => number;
+type Decode = (strings: PackedStrings, index: number, count: number, codes: Int32Array, starts?: Int32Array) => number;
 
 function decoderFor({ input_encoding, errors, replacement_char, replace_control_characters }: Decoding): Decode {
   const read = readerFor(input_encoding);
   const leastKept = replace_control_characters ? 0x20 : 0;
-  const cursor = { at: 0 };
-  return (text, count, codes, starts) => {
-    for (cursor.at = 0; cursor.at < text.length;) {
-      const start = cursor.at;
-      let code = read(text, cursor);
+  const plainBelow = extendsAscii(read) ? 0x80 : 0;
+  const cursor = { at: 0, end: 0 };
+  return (strings, index, count, codes, starts) => {
+    const { bytes } = strings;
+    const first = strings.starts[index];
+    const end = (cursor.end = strings.ends[index]);
+    for (let at = first; at < end;) {
+      const start = at;
+      let code = bytes[at++];
+      if (code >= plainBelow) {
+        cursor.at = start;
+        code = read(bytes, cursor);
+        at = cursor.at;
+      }
       if (code < leastKept) {
         if (code === MALFORMED && errors === 'strict') {
-          throw invalidArgument(
-            `each string must be valid ${input_encoding}, got ${quote(text)}, bad at byte ${start}.`,
-          );
+          const got = `${quote(strings.at(index))}, bad at byte ${start - first}`;
+          throw invalidArgument(`each string must be valid ${input_encoding}, got ${got}.`);
         }
         if (errors === 'ignore') continue;
         code = replacement_char;
       }
-      if (starts !== undefined) starts[count] = start;
+      if (starts !== undefined) starts[count] = start - first;
       codes[count++] = code;
     }
     return count;
   };
 }
 
+const codeScratch = new Scratch();
+
 function decodeAll(args: Decoding & { readonly Tsplits: DType }, withOffsets: boolean): Tensor[] {
   const strings = stringsOf(args.input);
   const decode = decoderFor(args);
-  const codes = new Int32Array(strings.reduce((total, text) => total + text.length, 0));
+  const codes = codeScratch.words(strings.totalLength());
   const starts = withOffsets ? new Int32Array(codes.length) : undefined;
-  const splits = [0];
+  const splits = new Int32Array(strings.count + 1);
   let count = 0;
-  for (const text of strings) splits.push((count = decode(text, count, codes, starts)));
+  for (let i = 0; i < strings.count; i++) splits[i + 1] = count = decode(strings, i, count, codes, starts);
   const offsets = starts === undefined ? [] : [indexTensor(starts.subarray(0, count), 'int64')];
-  return [indexTensor(splits, args.Tsplits), constant(codes.subarray(0, count)), ...offsets];
+  return [indexTensor(splits, args.Tsplits), indexTensor(codes.subarray(0, count), 'int32'), ...offsets];
 }
 
 function decodedTypes(args: Decoding & { readonly Tsplits: DType }): [TensorType, TensorType] {
@@ -104,7 +117,7 @@ export const UnicodeEncode = defineOp('UnicodeEncode', {
     const codes = input_values.data('int32');
     const splits = checkedSplits(input_splits, codes.length, 'input_splits');
     const write = WRITERS[encoding];
-    const out = new StringWriter();
+    const out = new StringWriter(splits.length - 1, codes.length);
     for (let row = 0; row + 1 < splits.length; row++) {
       out.reserve(4 * (splits[row + 1] - splits[row]));
       for (let i = splits[row]; i < splits[row + 1]; i++) {
@@ -115,7 +128,7 @@ export const UnicodeEncode = defineOp('UnicodeEncode', {
       }
       out.end();
     }
-    return out.toTensor();
+    return writtenTensor(out);
   },
 });
 
@@ -129,12 +142,11 @@ export const UnicodeTranscode = defineOp('UnicodeTranscode', {
   host(args) {
     const decode = decoderFor(args);
     const write = WRITERS[args.output_encoding];
-    const codes = new Int32Array(stringsOf(args.input).reduce((longest, text) => Math.max(longest, text.length), 0));
-    return mapStrings(args.input, (text, out) => {
-      const count = decode(text, 0, codes);
+    const codes = codeScratch.words(stringsOf(args.input).bytes.length);
+    return mapStrings(args.input, (strings, index, out) => {
+      const count = decode(strings, index, 0, codes);
       out.reserve(4 * count);
       for (let i = 0; i < count; i++) write(codes[i], out);
-      out.end();
     });
   },
 });
