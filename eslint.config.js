@@ -9,8 +9,9 @@ const PACKAGE_IMPORTS = {
   gradients: ['core', 'ops'],
   'kernels-cpu': ['core'],
   formats: ['core', 'ops'],
+  data: ['core', 'ops', 'formats'],
   keras: ['core', 'ops', 'gradients'],
-  tensorloom: ['core', 'ops', 'gradients', 'kernels-cpu', 'formats', 'keras'],
+  tensorloom: ['core', 'ops', 'gradients', 'kernels-cpu', 'formats', 'data', 'keras'],
 };
 
 /** The floors of `core`, lowest first. Each imports only those before it. */

@@ -11,3 +11,5 @@ export * as primitives from './base/primitives.ts';
 export * as closures from './control/closures.ts';
 /** @internal For the file formats. */
 export { DTYPE_NUMBERS, decodeTensorProto, encodeTensorProto } from './io/tensor-proto.ts';
+/** @internal For file formats. */
+export * as tensorProto from './io/tensor-proto.ts';

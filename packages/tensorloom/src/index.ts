@@ -66,6 +66,8 @@ export type {
   TracedFunction,
   VariableOptions,
 } from '@tensorloom/core';
+export * from '@tensorloom/formats';
+export * as data from '@tensorloom/data';
 export * from '@tensorloom/gradients';
 export * from '@tensorloom/ops';
 export * from '#keras';

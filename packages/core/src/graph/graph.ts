@@ -23,7 +23,7 @@ const NODE_NAME = /^[A-Za-z0-9.][\w.\-/>]*$/;
 export class Graph {
   private readonly added: GraphNode[] = [];
   private readonly byName = new Map<string, GraphNode>();
-  private readonly nameCounts = new Map<string, number>();
+  private nameCounts = new Map<string, number>();
 
   get nodes(): readonly GraphNode[] {
     return this.added;
@@ -68,6 +68,19 @@ export class Graph {
   /** @internal */
   addConstant(value: EagerTensor, options?: NodeOptions): GraphTensor {
     return this.addNode(constOp, [], { value: value.retain(), dtype: value.dtype }, options).outputs[0];
+  }
+
+  /** @internal Runs `body`, and takes back the nodes that it added if it throws. */
+  atomically<Result>(body: () => Result): Result {
+    const [length, counts] = [this.added.length, this.nameCounts];
+    this.nameCounts = new Map(counts);
+    try {
+      return body();
+    } catch (error) {
+      for (const { name } of this.added.splice(length)) this.byName.delete(name);
+      this.nameCounts = counts;
+      throw error;
+    }
   }
 
   /** `base`, with a number after it if a node has that name or it was given out before. */

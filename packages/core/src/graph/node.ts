@@ -158,7 +158,7 @@ export class GraphNode {
 }
 
 /** An annotation has no declaration, so its kind is read off its value. */
-function kindOfAnnotation(value: unknown): { kind: AttrKind; list: boolean } {
+export function kindOfAnnotation(value: unknown): { kind: AttrKind; list: boolean } {
   const list = Array.isArray(value);
   const item: unknown = list ? value[0] : value;
   if (typeof item === 'boolean') return { kind: 'bool', list };

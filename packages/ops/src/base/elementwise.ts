@@ -36,14 +36,25 @@ export interface ElementwiseDeclaration<Name extends string> {
   expand(...inputs: Tensor[]): Tensor;
 }
 
+/** TensorFlow names the output of an elementwise op after its first input. A FunctionDef refers to it by that name. */
+function outputName([first, ...others]: readonly string[]): string {
+  if (first === 'features') return 'activations';
+  if (first === 'gradients') return 'backprops';
+  if (first === 'input' || first === 'x1') return 'output';
+  return others.length === 0 ? 'y' : 'z';
+}
+
 export function defineElementwise<const Name extends string>(
   name: string,
   { inputs: names, dtypes, result, sameShape, scalar, expand }: ElementwiseDeclaration<Name>,
 ): ElementwiseOp<Name> {
   const inOrder = (args: unknown): Tensor[] => names.map((each) => (args as Record<Name, Tensor>)[each]);
-  const inputs = Object.fromEntries(names.map((each) => [each, input.tensor('T', dtypes)]));
+  const inputs = Object.fromEntries(
+    names.map((each) => [each, input.tensor(dtypes.length === 1 ? dtypes[0] : 'T', dtypes)]),
+  );
   return defineOp(name, {
     inputs: inputs as Record<Name, InputDef<false>>,
+    outputs: [outputName(names)] as ['output'],
     scalar,
     infer(args) {
       const tensors = inOrder(args);

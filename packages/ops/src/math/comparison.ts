@@ -41,6 +41,7 @@ function defineEquality(name: string, fn: 'equal' | 'notEqual'): EqualityOp {
   return defineOp(name, {
     inputs: { x: comparable, y: comparable },
     attrs: { incompatible_shape_error: attr.bool().or(true) },
+    outputs: ['z'] as string[] as ['output'],
     scalar: fn,
     infer({ x, y, incompatible_shape_error: strict }) {
       if (!strict && !(isFullyKnown(x.staticShape) && isFullyKnown(y.staticShape)))
@@ -69,6 +70,7 @@ export function notEqual(x: TensorLike, y: TensorLike): Tensor {
 export const ApproximateEqual = defineOp('ApproximateEqual', {
   inputs: { x: input.tensor('T', NUMERIC), y: input.tensor('T', NUMERIC) },
   attrs: { tolerance: attr.float().or(1e-5) },
+  outputs: ['z'],
   infer: ({ x, y }) => ({ dtype: 'bool', shape: mergeShapes(x.staticShape, y.staticShape) }),
   expand({ x, y, tolerance }) {
     const distance = x.subtract(y).abs();
@@ -102,6 +104,13 @@ export const Minimum = defineScalarOp('Minimum', 'minimum', ['x', 'y'], REAL);
 /** The lesser of each pair, or NaN if either is. */
 export const minimum = binaryFunction(Minimum);
 
+/** Broadcasts, as ClipByValue does not. As one op, it is one trip through memory when run eagerly. */
+const clip = defineElementwise('_Clip', {
+  inputs: ['x', 'min', 'max'],
+  dtypes: REAL,
+  expand: (x, min, max) => maximum(minimum(x, max), min),
+});
+
 export const ClipByValue = defineOp('ClipByValue', {
   inputs: {
     t: input.tensor('T', REAL),
@@ -120,7 +129,7 @@ export const ClipByValue = defineOp('ClipByValue', {
 
 /** Limits each element to `[min, max]`. NaN stays NaN. */
 export function clipByValue(x: TensorLike, min: TensorLike, max: TensorLike): Tensor {
-  return maximum(minimum(x, max), min);
+  return clip({ x, min, max });
 }
 
 export const LogicalNot = defineScalarOp('LogicalNot', 'not', ['x'], BOOL);

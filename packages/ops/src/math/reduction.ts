@@ -60,7 +60,7 @@ function defineReduction(
   reduce: (x: Tensor, axes: number[], keepDims: boolean) => Tensor,
 ): ReductionOp {
   return defineOp(name, {
-    inputs: { input: input.tensor('T', dtypes), reduction_indices: input.value('Tidx') },
+    inputs: { input: input.tensor(dtypes === BOOL ? 'bool' : 'T', dtypes), reduction_indices: input.value('Tidx') },
     attrs: { keep_dims: attr.bool().or(false) },
     infer: ({ input: x, reduction_indices, keep_dims }) =>
       shaped(x, reducedShape(x.staticShape, reduction_indices, keep_dims)),

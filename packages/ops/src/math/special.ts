@@ -70,6 +70,7 @@ export const zeta = binaryFunction(Zeta);
 
 export const Betainc = defineOp('Betainc', {
   inputs: { a: input.tensor('T', FLOAT), b: input.tensor('T', FLOAT), x: input.tensor('T', FLOAT) },
+  outputs: ['z'],
   scalar: 'betainc',
   infer({ a, b, x }) {
     const shapes = [a, b, x].map(({ staticShape }) => staticShape).filter((shape) => shape?.length !== 0);

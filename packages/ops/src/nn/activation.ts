@@ -33,6 +33,7 @@ export const relu6 = unaryFunction(Relu6);
 export const LeakyRelu = defineOp('LeakyRelu', {
   inputs: { features: input.tensor('T', FLOAT) },
   attrs: { alpha: attr.float().or(0.2) },
+  outputs: ['activations'],
   infer: ({ features }) => features.type,
   expand: ({ features: x, alpha }) => where(x.greater(0), x, x.multiply(alpha)),
 });

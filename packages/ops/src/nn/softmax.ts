@@ -41,6 +41,7 @@ type SoftmaxOp = OpFunction<{ logits: InputDef<false> }, Record<never, never>, [
 function defineSoftmax(name: string, finish: (pieces: ReturnType<typeof exponentials>) => Tensor): SoftmaxOp {
   return defineOp(name, {
     inputs: { logits: input.tensor('T', FLOAT) },
+    outputs: [name.toLowerCase()] as ['output'],
     infer: ({ logits }) => shaped(logits, withRankAtLeast(logits, 1, 'logits')),
     expand: ({ logits }) => inFullPrecision([logits], (wide) => finish(exponentials(wide))),
   });
