@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import * as tf from 'tensorloom';
 import { describe, expect, test } from 'vitest';
+import { expectClose, noise } from './closeness.ts';
 import { counting, expectElements, expectInvalid, ints } from './modes.ts';
 
 const recorded = gunzipSync(readFileSync(new URL('./recorded/image.jsonl.gz', import.meta.url)))
@@ -147,4 +148,15 @@ test('boxes that are not finite read nothing', () => {
     [0, -Infinity, 1e30, 1],
   ];
   expectElements(tf.image.cropAndResize(tf.ones([1, 3, 3, 1]), boxes, [0, 0], [2, 2]), () => 0);
+});
+
+test.each(['float32', 'uint8'])('cropAndResize treats many channels of %s as it does few', (dtype) => {
+  const images = noise([2, 9, 7, 20]).abs().multiply(255).cast(dtype);
+  const boxes = [
+    [0.1, 0.2, 0.8, 1],
+    [1.2, -0.3, 0, 0.6],
+    [NaN, 0, 1, Infinity],
+  ];
+  const crop = (x) => tf.image.cropAndResize(x, boxes, [1, 0, 1], [2, 3], { extrapolationValue: 7 });
+  expectClose(crop(images), tf.concat(images.split(5, { axis: 3 }).map(crop), 3));
 });

@@ -204,3 +204,35 @@ test.each([
 ])('%s is refused', (call, message) => {
   expect(call).toThrow(expect.objectContaining({ code: 'InvalidArgument', message: expect.stringMatching(message) }));
 });
+
+test.each([
+  [6, 0.5],
+  [6, 0.75],
+  [200, 0.6],
+])('localResponseNormalization of %d channels with a beta of %d', (channels, beta) => {
+  const x = random([2, 1, 3, channels]);
+  const squares = x.square().pad([
+    [0, 0],
+    [0, 0],
+    [0, 0],
+    [1, 1],
+  ]);
+  const sums = tf.addN([0, 1, 2].map((start) => squares.slice([0, 0, 0, start], x.shape)));
+  expectClose(tf.nn.localResponseNormalization(x, { depthRadius: 1, beta }), x.divide(sums.add(1).pow(beta)), 1e-7);
+});
+
+test('dilation2d of floats is that of integers', () => {
+  const [x, w] = [
+    [2, 11, 9, 3],
+    [3, 2, 3],
+  ].map((shape) => random(shape).multiply(50).cast('int32'));
+  for (const options of [
+    { padding: 'SAME', strides: [2, 1] },
+    { dilations: [2, 3], strides: [1, 2] },
+  ]) {
+    const [ofFloats, ofIntegers] = ['float32', 'int32'].map((dtype) =>
+      tf.nn.dilation2d(x.cast(dtype), w.cast(dtype), options),
+    );
+    expect(ofFloats.array()).toEqual(ofIntegers.array());
+  }
+});

@@ -87,3 +87,36 @@ test('bad input is refused', () => {
   );
   expect(() => ragged.range([0], [Infinity])).toThrow(invalid(/total length/));
 });
+
+test('many rows are made, joined, gathered and padded', () => {
+  const lengths = Array.from({ length: 3000 }, (_, row) => (row * 37) % 90);
+  const rows = lengths.map((length, row) => Array.from({ length }, (_, column) => row + 2 * column));
+  const starts = tf.range(3000, { dtype: 'int32' });
+  const x = ragged.range(starts, starts.add(lengths.map((length) => 2 * length)), { deltas: 2 });
+  const picks = lengths.map((_, row) => (row * 7) % 3000);
+  const picked = ragged.gather(x, picks);
+  const expectRows = (actual, expected) => expect(JSON.stringify(actual)).toBe(JSON.stringify(expected));
+  expectRows(
+    ragged.concat([x, picked], 1).toList(),
+    rows.map((row, at) => [...row, ...rows[picks[at]]]),
+  );
+  expectRows(
+    x.toTensor({ defaultValue: -1, shape: [3002, 60] }).array(),
+    [...rows, [], []].map((row) => Array.from({ length: 60 }, (_, column) => row[column] ?? -1)),
+  );
+});
+
+test('strings are joined, gathered, padded and repeated', () => {
+  const x = ragged.constant([['a', 'b'], [], ['c']]);
+  expect(
+    ragged
+      .concat([x, ragged.gather(x, [2, 0, 1])], 1)
+      .toTensor({ defaultValue: '-' })
+      .array(),
+  ).toEqual([
+    ['a', 'b', 'c'],
+    ['a', 'b', '-'],
+    ['c', '-', '-'],
+  ]);
+  expect(x.values.repeat([2, 0, 1]).array()).toEqual(['a', 'a', 'c']);
+});

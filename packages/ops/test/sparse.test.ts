@@ -102,3 +102,22 @@ test('bad input is refused', () => {
   );
   expect(() => sparse.toDense(tf.ones([2]))).toThrow(invalid(/Use sparse.fromDense/));
 });
+
+test('large tensors are added whatever their overlap and order', () => {
+  tf.random.setSeed(1);
+  const draw = (share) => tf.where(tf.random.uniform([90, 70]).less(share), tf.random.normal([90, 70]), 0);
+  const reversed = (x) => new SparseTensor(tf.reverse(x.indices, 0), tf.reverse(x.values, 0), x.denseShape);
+  for (const [a, b] of [
+    [0.5, 0.5],
+    [1, 0.1],
+    [0.01, 0.9],
+    [0, 0.2],
+    [0.2, 0],
+  ].map((shares) => shares.map(draw))) {
+    const [x, y] = [a, b].map(sparse.fromDense);
+    expect(dense(sparse.add(x, y))).toEqual(a.add(b).array());
+    expect(dense(sparse.add(reversed(x), reversed(y)))).toEqual(a.add(b).array());
+    const vanishes = a.multiply(b).notEqual(0).logicalAnd(a.add(b).abs().less(0.5));
+    expect(dense(sparse.add(x, y, { threshold: 0.5 }))).toEqual(tf.where(vanishes, 0, a.add(b)).array());
+  }
+});

@@ -55,6 +55,19 @@ export interface KernelAttrs {
    * Checks all indices before it writes. The result may share the base's memory.
    */
   scatter: { readonly combine: Reduction | 'replace'; readonly skipNegative: boolean };
+  /**
+   * (source `[n, inner]`, starts int64 `[r]`, advances bool `[r]`, splits int64 `[r + 1]`) gives `[count, inner]`. Its
+   * rows from `splits[j]` up to `splits[j + 1]` are the source's from `starts[j]` on, or copies of that one row if run
+   * `j` does not advance. Checks the splits, and each run that is not empty.
+   */
+  gatherRuns: { readonly count: number };
+  /** (bool tensor): the int64 coordinates `[count, rank]` of its true elements, in order. Checks their number. */
+  nonzero: { readonly count: number };
+  /**
+   * (rows `[k]`, columns `[k]`, weights `[k]`, dense `[outer, n, inner]`) gives `[outer, height, inner]`: the product of
+   * a sparse matrix with each slice, in float32 or float64. Entries come in any order. Checks the indices.
+   */
+  sparseMatmul: { readonly height: number };
   /** Running totals along the middle axis of `[outer, n, inner]`. */
   scan: { readonly combine: Reduction | 'logSumExp'; readonly reverse: boolean; readonly exclusive: boolean };
   /** The int64 position of the first extreme (or first NaN) along the middle axis of `[outer, n, inner]`, n > 0. */

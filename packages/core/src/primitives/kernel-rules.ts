@@ -83,6 +83,21 @@ export const KERNEL_RULES: { readonly [Name in KernelName]: TypeRule<KernelAttrs
     requires(sameShape(updates.shape, gatheredShape(base.shape, indices.shape)));
     return result(base.shape, base, updates);
   },
+  gatherRuns([source, starts, advances, splits], { count }) {
+    requires(source.shape.length === 2 && starts.shape.length === 1 && sameShape(advances.shape, starts.shape));
+    requires(sameShape(splits.shape, [starts.shape[0] + 1]) && count >= 0);
+    requires(starts.dtype === 'int64' && advances.dtype === 'bool' && splits.dtype === 'int64');
+    return result([count, source.shape[1]], source);
+  },
+  nonzero([mask], { count }) {
+    requires(mask.dtype === 'bool' && count >= 0);
+    return [{ dtype: 'int64', shape: [count, mask.shape.length] }];
+  },
+  sparseMatmul([rows, columns, weights, dense], { height }) {
+    requires(rows.shape.length === 1 && sameShape(columns.shape, rows.shape) && sameShape(weights.shape, rows.shape));
+    requires(rows.dtype === columns.dtype && dense.shape.length === 3 && height >= 0);
+    return result(dense.shape.with(1, height), weights, dense);
+  },
   scan([x]) {
     requires(x.shape.length === 3);
     return [x];
@@ -144,6 +159,9 @@ export const KERNEL_TRAITS: Readonly<Record<KernelName, KernelTraits>> = {
   concat: {},
   gather: { fallible: true },
   scatter: { computes: true, fallible: true, inPlace: true },
+  gatherRuns: { fallible: true },
+  nonzero: { fallible: true },
+  sparseMatmul: { computes: true, fallible: true },
   scan: { computes: true },
   argExtreme: { computes: true },
   sort: { computes: true },

@@ -183,6 +183,22 @@ export const PRIMITIVE_RULES: {
     null,
   ]),
   scatter: rule((dy, inputs, attrs, [y]) => scatterGradients(dy, inputs, attrs, y)),
+  gatherRuns: rule((dy, [source, ...runs], attrs) => [
+    () => {
+      const origins = prim.call('gatherRuns', [prim.iota([source.shape[0], 1], 0, 'int64'), ...runs], attrs);
+      return prim.scatter(prim.zeros(source.shape, dy.dtype), origins, dy, 'sum');
+    },
+    null,
+    null,
+    null,
+  ]),
+  nonzero: NOT_DIFFERENTIABLE,
+  sparseMatmul: rule((dy, [rows, columns, weights, dense]) => [
+    null,
+    null,
+    () => prim.reduce(prim.gather(dy, rows, 1).multiply(prim.gather(dense, columns, 1)), 'sum', [0, 2]),
+    () => prim.call('sparseMatmul', [columns, rows, weights, dy], { height: dense.shape[1] }),
+  ]),
   scan: rule((dy, [x], attrs, [y]) => [() => scanGradient(dy, x, y, attrs)]),
   argExtreme: NOT_DIFFERENTIABLE,
   sort: rule((dy, [x], _, [, positions]) => [

@@ -41,6 +41,7 @@ export default {
   ScaleAndTranslateGrad: [{ grads: uniform(resized), original_image: uniform(image), ...placement }],
   CropAndResize: [
     { ...crops, boxes: boxes() },
+    { ...crops, image: uniform([2, 3, 3, 16]), boxes: boxes() },
     { ...crops, boxes: fixed(boxes()), method: 'nearest' },
   ],
   ImageProjectiveTransformV2: projections,

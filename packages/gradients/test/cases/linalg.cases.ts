@@ -16,6 +16,9 @@ function regular(draw, shape) {
   return noise.add(spread.cast(noise.dtype));
 }
 
+/** Their magnitudes are far apart. Those of a conjugate pair tie, and rounding would decide its order. */
+const withDistinctEigenvalues = (draw, shape) => regular((each) => draw(each).multiply(0.25), shape);
+
 const withRowsReversed = (a) => tf.reverse(a, -2);
 
 /** Projections on the columns, which do not depend on the sign or phase that each is given. */
@@ -73,8 +76,8 @@ export default {
     { input: regular(draw, [3, 3]), compute_v: false, $: valuesOnly },
   ]),
   Eig: inBothFields((draw) => [
-    { input: regular(draw, [2, 3, 3]), Tout: 'complex128', $: { call: valuesAndProjections } },
-    { input: regular(draw, [3, 3]), Tout: 'complex128', compute_v: false, $: valuesOnly },
+    { input: withDistinctEigenvalues(draw, [2, 3, 3]), Tout: 'complex128', $: { call: valuesAndProjections } },
+    { input: withDistinctEigenvalues(draw, [3, 3]), Tout: 'complex128', compute_v: false, $: valuesOnly },
   ]),
   MatrixSolve: inBothFields((draw) =>
     [false, true].map((flipped) => ({ matrix: regular(draw, [2, 3, 3]), rhs: draw([2, 3, 2]), adjoint: flipped })),

@@ -17,6 +17,13 @@ const bags = { data: uniform([4, 2]), indices: ints([3, 0, 3, 1]), segment_ids: 
 const splits = [longs([0, 2, 3]), longs([0, 1, 1, 4])];
 
 export default {
+  _TakeRuns: [false, true].map((advance) => ({
+    source: uniform([4, 2]),
+    starts: ints([1, 0, 2]),
+    lengths: ints([3, 0, 2]),
+    count: 5,
+    advance,
+  })),
   SparseToDense: [{ ...parts('sparse_indices sparse_values output_shape'), default_value: floats(0.5) }],
   SparseReorder: [
     parts('input_indices input_values input_shape', [

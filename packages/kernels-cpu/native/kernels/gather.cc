@@ -14,7 +14,7 @@ std::unique_ptr<Kernel> MakeGatherWith(const KernelSpec& spec) {
   const int64_t batch = shape[0], outer = shape[1], n = shape[2], m = spec.inputs[1].shape[1];
   const int64_t row_bytes = shape[3] * SizeOf(spec.inputs[0].dtype);
   return ClosureKernel([=, threads = spec.threads](const KernelCall& call) {
-    CheckIndices(call.input<Index>(1), batch * m, n, false);
+    CheckIndices(threads, call.input<Index>(1), batch * m, n, false);
     threads.Split(batch * outer * m, StreamingGrain(row_bytes), [&](int64_t begin, int64_t end, int) {
       WithRowBytes(row_bytes, [&](auto bytes) {
         ForEachRowIn({begin, end}, m, [&](int64_t slice, Interval picks) {

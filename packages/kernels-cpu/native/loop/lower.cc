@@ -16,7 +16,7 @@ bool IsNarrowInteger(DType dtype) {
 DType PartOf(DType complex) { return complex == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64; }
 
 Function FindFunction(std::string_view name, DType lane) {
-  for (const auto find : {FindArithmetic, FindVectorMath, FindLibraryFunction, FindSpecialFunction}) {
+  for (const auto find : {FindArithmetic, FindVectorMath, FindGuardedMath, FindLibraryFunction, FindSpecialFunction}) {
     if (const Function function = find(name, lane)) return function;
   }
   throw Unimplemented("the CPU has no scalar function " + std::string(name) + " for " + NameOf(lane) + ".");

@@ -3,6 +3,7 @@ import { describeConvolution } from './convolution-suite.ts';
 import { describeMatmul } from './matmul-suite.ts';
 import { describePhilox } from './philox-suite.ts';
 import { describePooling } from './pooling-suite.ts';
+import { describeSparseMatmul } from './sparse-suite.ts';
 
 // The cap is read once in a process, and each test file has its own.
 vi.hoisted(() => vi.stubEnv('TENSORLOOM_MAX_ISA', 'avx2'));
@@ -10,4 +11,5 @@ vi.hoisted(() => vi.stubEnv('TENSORLOOM_MAX_ISA', 'avx2'));
 describeMatmul();
 describeConvolution();
 describePooling();
+describeSparseMatmul();
 describePhilox();

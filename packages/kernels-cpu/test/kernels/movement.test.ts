@@ -135,6 +135,17 @@ describe('scatter', () => {
     }
   });
 
+  it.each(['replace', 'sum'])('shares a large result among threads to %s elements that are in order', (combine) => {
+    const [base, updates] = [300_000, 60_000].map((count) => integers('float32', [1, 1, count, 1]));
+    const indices = integers('int64', [1, 60_000], -2000, 299_999);
+    indices.values.sort((a, b) => a - b);
+    const expected = [...base.values];
+    indices.values.forEach((at, i) => {
+      if (at >= 0) expected[at] = COMBINE[combine](expected[at], updates.values[i]);
+    });
+    expectSame(runKernel('scatter', { combine, skipNegative: true }, [base, indices, updates], [base])[0], expected);
+  });
+
   function scatterInto(dtype, combine, base, indices, updates) {
     const rows = (values) => operand(dtype, [1, 1, values.length, 1], values);
     const inputs = [rows(base), operand('int32', [1, indices.length], indices), rows(updates)];

@@ -149,7 +149,9 @@ describe.each([false, true])('sort with descending %s', (descending) => {
 
 describe.each(['left', 'right'])('searchSorted on the %s', (side) => {
   it.each(DTYPES)('places values of %s', (dtype) => {
-    for (const [rows, n, m] of [
+    for (const [rows, n, m, inOrder] of [
+      [1, 3, 300, true],
+      [1, 900, 4000, true],
       [2, 0, 3],
       [1, 1, 9],
       [3, 2, 9],
@@ -157,6 +159,7 @@ describe.each(['left', 'right'])('searchSorted on the %s', (side) => {
     ]) {
       const sortedRows = Array.from({ length: rows }, () => integers(dtype, [n], 1, 20).values.sort((a, b) => a - b));
       const values = integers(dtype, [rows, m], 0, 21);
+      if (inOrder) values.values.sort((a, b) => a - b);
       const expected = values.values.map(
         (value, at) =>
           sortedRows[Math.floor(at / m)].filter((each) => (side === 'left' ? each < value : each <= value)).length,

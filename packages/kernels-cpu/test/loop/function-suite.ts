@@ -199,6 +199,32 @@ export function describeFunctions() {
       expectWithin(dtype === 'float32' ? 1 : 2, 'pow', dtype, pow, ...combinations([bases, exponents]));
     });
 
+    it('atan2 of float32 is within a few units in the last place', () => {
+      const some = samples('float32').filter((_, i) => i < SPECIAL.length || i % 150 === 0);
+      expectWithin(3, 'atan2', 'float32', Math.atan2, ...combinations([some, some]));
+    });
+
+    it.each(['lgamma', 'digamma'])('%s of float32 is that of float64, rounded', (fn) => {
+      const values = [...samples('float32'), 1 + 2 ** -23, 2 - 2 ** -23, Math.fround(1.4616321)];
+      const wide = new Map(applyTo(fn, 'float64', values).map((result, i) => [values[i], result]));
+      const nonzero = values.filter((x) => x !== 0);
+      expectWithin(2, fn, 'float32', (x) => wide.get(x), nonzero);
+    });
+
+    it.each(['floorMod', 'truncateMod', 'floorDivide', 'divide'])('%s is exact for operands of any size', (fn) => {
+      const random = new Random(3);
+      const draw = (bits) => Array.from({ length: 5000 }, () => 2 ** (random.next() * bits) * random.pick([1, -1]));
+      for (const [dtype, bits, convert] of [
+        ['float32', 30, (x) => Math.fround(x / 1000)],
+        ['int32', 31, (x) => BigInt(Math.trunc(x))],
+        ['int64', 56, (x) => BigInt(Math.trunc(x))],
+      ]) {
+        const sketch = new Sketch({ columns: [5000] });
+        sketch.store(sketch.apply(fn, ...[0, 1].map(() => sketch.load(draw(bits).map(convert), dtype))));
+        expect(firstDifference(sketch), dtype).toBeUndefined();
+      }
+    });
+
     it.each(KNOWN_VALUES)('%s%j is %d', (fn, args, expected) => {
       for (const [dtype, tolerance] of [
         ['float32', 1e-6],

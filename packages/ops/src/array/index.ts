@@ -9,6 +9,7 @@ export * from './padding.ts';
 export * from './partitions.ts';
 export * from './reordering.ts';
 export * from './repeating.ts';
+export { _TakeRuns } from './runs.ts';
 export * from './scatter.ts';
 export * from './selection.ts';
 export * from './sets.ts';

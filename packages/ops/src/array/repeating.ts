@@ -13,11 +13,10 @@ import {
 import * as prim from '../base/primitives.ts';
 import { knownNumbers, numbersOf, shapeFrom, shaped, withRankAtMost } from '../base/shapes.ts';
 import { requireAll } from '../debugging/require.ts';
-import { cumsum } from '../math/scans.ts';
-import { searchsorted } from '../math/searching.ts';
 import { range } from './creation.ts';
 import { dimOf, dimsOf, integers, productOf, toDim, vectorOf, type Dim } from './dimensions.ts';
 import { gather } from './gather.ts';
+import { _TakeRuns } from './runs.ts';
 import { broadcastTo, expandDims, reshape } from './shape.ts';
 
 export const Tile = defineOp('Tile', {
@@ -61,7 +60,10 @@ export function repeat(x: TensorLike, repeats: TensorLike, options?: { readonly 
   const each = broadcastTo(counts.cast('int32'), vectorOf([dimOf(tensor, axis)]));
   requireAll(each.greaterEqual(0), "'repeats' must not be negative, got a negative count.", 'repeat');
   const total = knownNumbers(counts)?.reduce((sum, count) => sum + count, 0) ?? each.reduceSum();
-  return gather(tensor, searchsorted(cumsum(each), range(total), { side: 'right' }), { axis });
+  const places = range(dimOf(tensor, axis));
+  const runs = { starts: places, lengths: each, count: total, advance: false };
+  if (axis === 0) return _TakeRuns({ source: tensor, ...runs });
+  return gather(tensor, _TakeRuns({ source: places, ...runs }), { axis });
 }
 
 export interface MeshgridOptions {

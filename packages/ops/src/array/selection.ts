@@ -1,6 +1,5 @@
 import {
   PLAIN,
-  Tensor,
   UNKNOWN_DIM,
   broadcastShapes,
   checkOptions,
@@ -13,10 +12,11 @@ import {
   normalizeAxis,
   toTensor,
   type DType,
+  type Tensor,
   type TensorLike,
 } from '@tensorloom/core';
 import * as prim from '../base/primitives.ts';
-import { shaped } from '../base/shapes.ts';
+import { scalarOf, shaped } from '../base/shapes.ts';
 import { requireAll } from '../debugging/require.ts';
 import { range } from './creation.ts';
 import { dimsOf, integers, productOf, vectorOf } from './dimensions.ts';
@@ -48,59 +48,20 @@ export const Select = defineOp('Select', {
   },
 });
 
-/** Lists the columns at which one row of a mask is set, and gives their number. */
-function listColumns(mask: Uint8Array, start: number, width: number, columns: Int32Array): number {
-  let found = 0;
-  // Writing every column and keeping some avoids a branch that a random mask would mispredict.
-  for (let column = 0; column < width; column++) {
-    columns[found] = column;
-    found = (found + mask[start + column]) | 0;
-  }
-  return found;
-}
-
-/** Writes the coordinates of one row's ones. Each is the low word of an int64. */
-function writeCoordinates(
-  words: Int32Array,
-  first: number,
-  place: Int32Array,
-  columns: Int32Array,
-  found: number,
-): void {
-  const stride = 2 * place.length + 2;
-  for (let axis = 0; axis < place.length; axis++) {
-    for (let i = 0, at = first * stride + 2 * axis; i < found; i++, at += stride) words[at] = place[axis];
-  }
-  for (let i = 0, at = (first + 1) * stride - 2; i < found; i++, at += stride) words[at] = columns[i];
-}
-
-function trueCoordinates(condition: Tensor): Tensor {
-  const { shape, rank, size } = condition;
-  const count = Number(
-    condition
-      .cast(size < 2 ** 31 ? 'int32' : 'int64')
-      .reduceSum()
-      .item(),
-  );
-  const [mask, words] = [condition.bytes(), new Int32Array(2 * rank * count)];
-  if (words.length > 0) {
-    const width = shape[rank - 1];
-    const [place, columns] = [new Int32Array(rank - 1), new Int32Array(width + 1)];
-    for (let start = 0, written = 0; written < count; start += width) {
-      const found = listColumns(mask, start, width, columns);
-      writeCoordinates(words, written, place, columns, found);
-      written += found;
-      for (let axis = rank - 2; axis >= 0 && ++place[axis] === shape[axis]; axis--) place[axis] = 0;
-    }
-  }
-  return Tensor.fromBytes(words, { dtype: 'int64', shape: [count, rank] });
-}
+const countTrue = defineOp('_CountTrue', {
+  inputs: { mask: input.tensor('bool') },
+  infer: () => ({ dtype: 'int64', shape: [] }),
+  expand: ({ mask }) => prim.cast(prim.cast(mask, mask.size < 2 ** 31 ? 'int32' : 'int64').reduceSum(), 'int64'),
+});
 
 export const Where = defineOp('Where', {
   inputs: { input: input.tensor('T', PLAIN) },
   outputs: ['index'],
   infer: ({ input: x }) => ({ dtype: 'int64', shape: [UNKNOWN_DIM, x.staticShape?.length ?? UNKNOWN_DIM] }),
-  host: ({ input: x }) => trueCoordinates(x.dtype === 'bool' ? x : x.notEqual(0)),
+  expand({ input: x }) {
+    const mask = x.dtype === 'bool' ? x : x.notEqual(0);
+    return prim.call('nonzero', [mask], { count: scalarOf(countTrue({ mask })) });
+  },
 });
 
 /**

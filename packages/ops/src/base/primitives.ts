@@ -145,6 +145,25 @@ export function gather(source: Tensor, indices: Tensor, axis = 0, batchDims = 0)
   return reshape(call('gather', flat, {}), source.shape.toSpliced(axis, 1, ...picks));
 }
 
+export interface Runs {
+  readonly starts: Tensor;
+  /** Whether a run goes on from its start, or else repeats that one slice. */
+  readonly advances: Tensor | boolean;
+  /** Where each run begins in the result, and where the last one ends. */
+  readonly splits: Tensor;
+}
+
+/** Takes `count` slices along the first axis, in runs. */
+export function gatherRuns(source: Tensor, { starts, advances, splits }: Runs, count: number): Tensor {
+  const operands = [
+    reshape(source, [source.shape[0], sizeOf(source.shape.slice(1))]),
+    cast(starts, 'int64'),
+    broadcast(toTensor(advances), starts.shape),
+    cast(splits, 'int64'),
+  ];
+  return reshape(call('gatherRuns', operands, { count }), source.shape.with(0, count));
+}
+
 export interface ScatterOptions {
   readonly axis?: number;
   readonly batchDims?: number;

@@ -21,6 +21,7 @@ import {
 import { vectorOf, type Dim } from '../array/dimensions.ts';
 import * as prim from '../base/primitives.ts';
 import { numbersOf, shaped, withRank } from '../base/shapes.ts';
+import { sparseProduct } from '../base/sparse-product.ts';
 import { batchShape, sizeFrom } from './images.ts';
 import { computedIn } from './resampling.ts';
 
@@ -34,21 +35,49 @@ function inRange(position: Tensor, extent: number): Tensor {
   return position.greaterEqual(0).logicalAnd(position.lessEqual(extent - 1));
 }
 
-/** Reads from the images that `which` names. A position outside reads the edge. */
-function readerOf(images: Tensor, which: Tensor): Reader {
-  const [batch, height, width, channels] = images.shape;
-  const pixels = prim.reshape(images, [batch * height * width, channels]);
-  const dtype = pixels.shape[0] < 2 ** 31 ? 'int32' : 'int64';
+/** The number of each pixel among all those of the images, of which `which` names some. Outside, it is the edge's. */
+function locatorOf(images: Tensor, which: Tensor): Reader {
+  const [batch, height, width] = images.shape;
+  const dtype = batch * height * width < 2 ** 31 ? 'int32' : 'int64';
   const index = (position: Tensor, extent: number): Tensor =>
     prim
       .cast(position, dtype)
       .maximum(0)
       .minimum(extent - 1);
   const first = prim.cast(prim.reshape(which, [which.size, 1, 1, 1]), dtype).multiply(height);
+  return (row, column) => first.add(index(row, height)).multiply(width).add(index(column, width));
+}
+
+function pixelsOf(images: Tensor): Tensor {
+  return prim.reshape(images, [sizeOf(images.shape.slice(0, 3)), images.shape[3]]);
+}
+
+function readerOf(images: Tensor, which: Tensor): Reader {
+  const locate = locatorOf(images, which);
   return (row, column) => {
-    const indices = first.add(index(row, height)).multiply(width).add(index(column, width));
-    return prim.gather(pixels, prim.reshape(indices, indices.shape.slice(0, 3)));
+    const indices = locate(row, column);
+    return prim.gather(pixelsOf(images), prim.reshape(indices, indices.shape.slice(0, 3)));
   };
+}
+
+/** From this many channels, it costs less to list the four weights of each pixel than to gather four images. */
+const MIN_WEIGHTED_CHANNELS = 16;
+
+/** Bilinear interpolation as a product with a sparse matrix. */
+function weighBilinear(images: Tensor, which: Tensor, y: Tensor, x: Tensor): Tensor {
+  const [[row, down], [column, across]] = [y, x].map((at, axis) => {
+    const steps = constant(axis === 0 ? [0, 0, 1, 1] : [0, 1, 0, 1], { dtype: at.dtype });
+    const fraction = at.subtract(at.floor());
+    return [at.floor().add(steps), prim.apply('select', steps.equal(1), fraction, prim.apply('subtract', 1, fraction))];
+  });
+  const corners = locatorOf(images, which)(row, column);
+  const grid = corners.shape.slice(0, 3);
+  const height = sizeOf(grid);
+  const owners = prim.broadcast(prim.iota([height, 4], 0, corners.dtype as 'int32'), [height, 4]);
+  const [rows, columns, weights] = [owners, corners, down.multiply(across)].map((each) =>
+    prim.reshape(each, [each.size]),
+  );
+  return prim.reshape(sparseProduct({ rows, columns, weights, height }, pixelsOf(images)), [...grid, images.shape[3]]);
 }
 
 function readNearest(read: Reader, y: Tensor, x: Tensor): Tensor {
@@ -96,7 +125,7 @@ export const CropAndResize = defineOp('CropAndResize', {
     return shaped(boxes, [count, ...sizeFrom(crop_size, 'crop_size'), batchShape(image, 'image')[3]]);
   },
   expand({ image, boxes, box_ind, crop_size, method, extrapolation_value }) {
-    const [batch, height, width] = image.shape;
+    const [batch, height, width, channels] = image.shape;
     prim.check(inRange(box_ind, batch), `each box index must be in [0, ${batch}), got one outside.`);
     const [y, x] = numbersOf(crop_size).map((count, axis) => {
       const steps = Array.from({ length: count }, (_, step) => (count > 1 ? step / (count - 1) : 0.5));
@@ -110,7 +139,10 @@ export const CropAndResize = defineOp('CropAndResize', {
     });
     const readPixels = readerOf(image, box_ind);
     const read: Reader = (row, column) => prim.cast(readPixels(row, column), boxes.dtype);
-    const crops = (method === 'nearest' ? readNearest : readBilinear)(read, y, x);
+    const crops =
+      method === 'bilinear' && channels >= MIN_WEIGHTED_CHANNELS
+        ? weighBilinear(image, box_ind, y, x)
+        : (method === 'nearest' ? readNearest : readBilinear)(read, y, x);
     return prim.apply('select', inRange(y, height).logicalAnd(inRange(x, width)), crops, extrapolation_value);
   },
 });

@@ -172,10 +172,11 @@ export const MatrixBandPart = defineOp('MatrixBandPart', {
   expand({ input: x, num_lower, num_upper }) {
     const grid = x.shape.slice(-2);
     const [below, above] = [num_lower, num_upper].map((limit, axis) =>
-      prim.cast(prim.apply('select', limit.less(0), grid[axis], limit.minimum(grid[axis])), 'int32'),
+      prim.cast(prim.apply('select', limit.less(0), grid[axis], limit.minimum(grid[axis])), 'uint32'),
     );
-    const [row, column] = [0, 1].map((axis) => prim.iota(grid, axis));
-    const inside = column.greaterEqual(row.subtract(below)).logicalAnd(column.lessEqual(row.add(above)));
+    const [row, column] = [0, 1].map((axis) => prim.cast(prim.iota(grid, axis), 'uint32'));
+    // Left of the band the difference wraps around, so one comparison serves both sides.
+    const inside = column.subtract(row.subtract(below)).lessEqual(below.add(above));
     return prim.apply('select', inside, x, prim.zero(x.dtype));
   },
 });

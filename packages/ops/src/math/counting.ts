@@ -7,8 +7,10 @@ import {
   input,
   invalidArgument,
   mergeShapes,
+  sizeOf,
   toTensor,
   type DType,
+  type Shape,
   type Tensor,
   type TensorLike,
 } from '@tensorloom/core';
@@ -32,14 +34,30 @@ function checkWeights(values: Tensor, weights: Tensor): void {
   if (weights.size > 0) mergeShapes(values.staticShape, weights.staticShape, "the shapes of the values and 'weights'");
 }
 
+/** Many values for few bins are counted in this many shares, which threads can take apart. */
+const SHARES = 8;
+const MIN_SHARED_VALUES = 2 ** 16;
+
+function addToBins(bins: Tensor, values: Tensor, amounts: Tensor): Tensor {
+  const axis = bins.rank - 1;
+  const places = prim.apply('select', values.less(bins.shape[axis]), values, -1);
+  return prim.scatter(bins, places, amounts, 'sum', { axis, batchDims: axis, skipNegative: true });
+}
+
 /** Sums the weights, or ones if there are none, by value. Each row is counted apart if `byRow`. */
 function countInBins(values: Tensor, size: number, weights: Tensor, byRow: boolean): Tensor {
   prim.check(values.reduceMin().greaterEqual(0), 'the values must not be negative, got one that is.');
-  const bins = prim.apply('select', values.less(size), values, -1);
   const amounts = weights.size === 0 ? prim.full(values.shape, 1, weights.dtype) : weights;
-  const batch = byRow ? [values.shape[0]] : [];
-  const options = { axis: batch.length, batchDims: batch.length, skipNegative: true };
-  return prim.scatter(prim.zeros([...batch, size], weights.dtype), bins, amounts, 'sum', options);
+  if (byRow || values.size < Math.max(MIN_SHARED_VALUES, 4 * SHARES * size)) {
+    return addToBins(prim.zeros(byRow ? [values.shape[0], size] : [size], weights.dtype), values, amounts);
+  }
+  const share = Math.floor(values.size / SHARES);
+  const part = (x: Tensor, start: number, shape: Shape): Tensor =>
+    prim.reshape(prim.sliceAxis(prim.reshape(x, [x.size]), 0, start, sizeOf(shape)), shape);
+  const addPart = (bins: Tensor, start: number, shape: Shape): Tensor =>
+    addToBins(bins, part(values, start, shape), part(amounts, start, shape));
+  const shared = addPart(prim.zeros([SHARES, size], weights.dtype), 0, [SHARES, share]);
+  return addPart(prim.reduce(shared, 'sum', [0]), SHARES * share, [values.size % SHARES]);
 }
 
 export const Bincount = defineOp('Bincount', {

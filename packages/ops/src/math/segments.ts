@@ -7,6 +7,7 @@ import {
   defineOp,
   input,
   invalidArgument,
+  isFloat,
   isInteger,
   toTensor,
   type DType,
@@ -23,6 +24,7 @@ import { finiteRange } from '../base/limits.ts';
 import * as prim from '../base/primitives.ts';
 import { itemShape, rowsFor } from '../base/rows.ts';
 import { knownScalar, scalarOf, shaped, withRank, withRankAtLeast } from '../base/shapes.ts';
+import { sumPickedRows } from '../base/sparse-product.ts';
 
 type SegmentOp<Name extends string> = OpFunction<
   Record<'data' | 'segment_ids' | Name, InputDef<false>>,
@@ -149,7 +151,21 @@ function segmentMeans(data: Tensor, ids: Tensor, count: number): Tensor {
   return prim.cast(prim.apply('divide', unsortedSegmentSum(wide, ids, count), sizes), data.dtype);
 }
 
-export const SegmentSum = defineSorted('SegmentSum', NUMERIC, unsortedSegmentSum);
+/** A product keeps each segment's sum in registers, where a scatter goes through memory for every row. */
+const sumRowsInOrder = defineOp('_SumRowsInOrder', {
+  inputs: { data: input.tensor('T'), ids: input.tensor('Tindices', INDEX), count: input.value('Tcount') },
+  infer: ({ data, count }) => shaped(data, data.shape.with(0, scalarOf(count))),
+  expand: ({ data, ids, count }) =>
+    sumPickedRows(data, prim.iota(ids.shape, 0, ids.dtype as 'int32'), ids, scalarOf(count)),
+});
+
+function segmentSums(data: Tensor, ids: Tensor, count: number): Tensor {
+  return isFloat(data.dtype) && data.rank > 1
+    ? sumRowsInOrder({ data, ids, count })
+    : unsortedSegmentSum(data, ids, count);
+}
+
+export const SegmentSum = defineSorted('SegmentSum', NUMERIC, segmentSums);
 /** Row `i` is the sum of the rows of `data` whose id is `i`. The ids must be sorted. An empty segment gives 0. */
 export const segmentSum = sortedFunction(SegmentSum);
 

@@ -20,13 +20,26 @@ const attrs = {
   beta: attr.float().or(0.5),
 };
 
+/** Shifting rows this short costs more than a product with a band of ones. */
+const MAX_BANDED_CHANNELS = 128;
+
 /** For each channel, the sum over those within `radius` of it. */
 function neighbourSum(x: Tensor, radius: number): Tensor {
   const channels = x.shape[3];
   const reach = Math.max(Math.min(radius, channels - 1), 0);
+  if (channels <= MAX_BANDED_CHANNELS) {
+    const distances = prim.iota([channels, channels], 0).subtract(prim.iota([channels, channels], 1));
+    return prim.matmul(x, prim.cast(distances.abs().lessEqual(reach), x.dtype));
+  }
   const padded = prim.pad(x, [0, 0, 0, reach], [0, 0, 0, reach]);
   const shifted = Array.from({ length: 2 * reach + 1 }, (_, start) => prim.sliceAxis(padded, 3, start, channels));
   return shifted.reduce((sum, each) => sum.add(each));
+}
+
+/** `x ** -beta`. The usual exponents need only square roots. */
+function inversePower(x: Tensor, beta: number): Tensor {
+  if (beta === 0.5) return x.rsqrt();
+  return beta === 0.75 ? x.rsqrt().multiply(x.rsqrt().sqrt()) : x.pow(-beta);
 }
 
 function denominator(
@@ -41,7 +54,7 @@ export const LRN = defineOp('LRN', {
   attrs,
   infer: ({ input: x }) => shaped(x, withRank(x, 4, 'input')),
   expand: ({ input: x, ...given }) =>
-    inFullPrecision([x], (wide) => wide.multiply(denominator(wide, given).pow(-given.beta))),
+    inFullPrecision([x], (wide) => wide.multiply(inversePower(denominator(wide, given), given.beta))),
 });
 
 export const LRNGrad = defineOp('LRNGrad', {
@@ -59,7 +72,7 @@ export const LRNGrad = defineOp('LRNGrad', {
     inFullPrecision([input_grads, input_image, output_image], (dy, x, y) => {
       const norm = denominator(x, given);
       const throughNorm = neighbourSum(dy.multiply(y).divide(norm), given.depth_radius).multiply(x);
-      return dy.multiply(norm.pow(-given.beta)).subtract(throughNorm.multiply(2 * given.alpha * given.beta));
+      return dy.multiply(inversePower(norm, given.beta)).subtract(throughNorm.multiply(2 * given.alpha * given.beta));
     }),
 });
 

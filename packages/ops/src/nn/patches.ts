@@ -8,6 +8,7 @@ import {
   defineOp,
   identityOfReduction,
   input,
+  isFloat,
   mergeDims,
   mergeShapes,
   sizeOf,
@@ -48,8 +49,17 @@ class Windows {
   }
 
   take(x: Tensor, filler: Tensor): Tensor {
-    const padded = prim.pad(x, [0, ...this.geometry.padBefore, 0], [0, ...this.geometry.padAfter, 0], { filler });
-    return prim.gather(prim.reshape(padded, this.pixelsShape()), this.pixels(), 1);
+    return prim.gather(prim.reshape(this.pad(x, filler), this.pixelsShape()), this.pixels(), 1);
+  }
+
+  /** As `take`, with an image for each tap. They are views, which a loop reads in place. */
+  shifts(x: Tensor, filler: Tensor): Tensor[] {
+    const [padded, { strides, dilations }] = [this.pad(x, filler), this.geometry];
+    return Array.from({ length: sizeOf(this.window) }, (_, tap) => {
+      const [row, column] = [Math.floor(tap / this.window[1]), tap % this.window[1]];
+      const start = [0, row * dilations[0], column * dilations[1], 0];
+      return prim.slice(padded, start, this.outputShape(this.image[3]), [1, ...strides, 1]);
+    });
   }
 
   /** The adjoint of `take`. */
@@ -59,6 +69,10 @@ class Windows {
     });
     const padded = prim.reshape(totals, [this.image[0], ...this.paddedExtents(), this.image[3]]);
     return prim.slice(padded, [0, ...this.geometry.padBefore, 0], this.image);
+  }
+
+  private pad(x: Tensor, filler: Tensor): Tensor {
+    return prim.pad(x, [0, ...this.geometry.padBefore, 0], [0, ...this.geometry.padAfter, 0], { filler });
   }
 
   private paddedExtents(): number[] {
@@ -128,11 +142,28 @@ function routed(x: Tensor, filter: Tensor, gradient: Tensor, attrs: SlidingAttrs
   return { windows, taps: where(winners.equal(prim.iota(sums.shape, 3)), gradient.expandDims(3), 0) };
 }
 
+/** A loop has a step for each tap, so larger filters are gathered instead. */
+const MAX_UNROLLED_TAPS = 49;
+
+function dilate(x: Tensor, filter: Tensor, attrs: SlidingAttrs): Tensor {
+  const [windows, taps] = [new Windows(x.shape, filter.shape.slice(0, 2), attrs), sizeOf(filter.shape.slice(0, 2))];
+  const shape = windows.outputShape(x.shape[3]);
+  if (!isFloat(x.dtype) || taps > MAX_UNROLLED_TAPS || sizeOf(shape) === 0) {
+    return prim.reduce(candidates(x, filter, attrs).sums, 'max', [3]);
+  }
+  // Weights are repeated along a row of pixels, which makes that one run for the loop.
+  const weights = prim.gather(prim.reshape(filter, [taps, 1, shape[3]]), prim.zeros([shape[2]], 'int32'), 1);
+  return windows
+    .shifts(x, toTensor(-Infinity, x.dtype))
+    .map((shifted, tap) => shifted.add(prim.sliceAxis(weights, 0, tap, 1)))
+    .reduce((greatest, each) => greatest.maximum(each));
+}
+
 export const Dilation2D = defineOp('Dilation2D', {
   inputs: { input: input.tensor('T', REAL), filter: input.tensor('T', REAL) },
   attrs: sliding,
   infer: ({ input: x, filter, ...attrs }) => shaped(x, dilatedShape(x, filter, attrs)),
-  expand: ({ input: x, filter, ...attrs }) => prim.reduce(candidates(x, filter, attrs).sums, 'max', [3]),
+  expand: ({ input: x, filter, ...attrs }) => dilate(x, filter, attrs),
 });
 
 const floats = input.tensor('T', FLOAT);

@@ -12,11 +12,13 @@ import {
   type TensorValue,
 } from '@tensorloom/core';
 import * as array from '../array/index.ts';
+import { _TakeRuns } from '../array/runs.ts';
 import { asLongs } from '../base/longs.ts';
 import { assertEqual } from '../debugging/assertions.ts';
 import * as math from '../math/index.ts';
-import { RaggedGather, RaggedRange, _RowIds } from './ops.ts';
+import { RaggedGather, _RowIds } from './ops.ts';
 import { RaggedTensor, lengthOf, type RaggedValues, type RowCountOptions } from './ragged-tensor.ts';
+import { RaggedRange } from './range.ts';
 
 function checked(x: RaggedTensor, caller: string): RaggedTensor {
   if (x instanceof RaggedTensor) return x;
@@ -122,6 +124,25 @@ function joinValues(parts: readonly (Tensor | RaggedTensor)[], axis: number): Ra
     : array.concat(parts as Tensor[], axis);
 }
 
+/** Row `i` of the result is row `i` of each input in turn. */
+function joinRows(inputs: readonly RaggedTensor[]): RaggedTensor {
+  const parts = inputs.map(({ values }) => values);
+  const joined = joinValues(parts, 0) as Tensor | RaggedTensor;
+  const offsets = math.cumsum(array.stack(parts.map(lengthOf)), { exclusive: true });
+  const splits = array.stack(
+    inputs.map(({ rowSplits }) => rowSplits),
+    { axis: 1 },
+  );
+  const [firsts, ends] = [splits.get(':-1'), splits.get('1:')];
+  const [starts, lengths] = [firsts.add(offsets), ends.subtract(firsts)].map((each) => each.reshape([-1]));
+  const runs = { starts, lengths, count: lengthOf(joined), advance: true };
+  const values =
+    joined instanceof RaggedTensor
+      ? gather(joined, _TakeRuns({ source: array.range(runs.count), ...runs }))
+      : _TakeRuns({ source: joined, ...runs });
+  return RaggedTensor.fromRowSplits(values, splits.reduceSum({ axis: 1 }));
+}
+
 /** Joins ragged tensors of one rank along an axis. */
 export function concat(inputs: readonly RaggedTensor[], axis: number): RaggedTensor {
   const first = checked(inputs[0], 'ragged.concat');
@@ -141,14 +162,7 @@ export function concat(inputs: readonly RaggedTensor[], axis: number): RaggedTen
   for (const each of inputs)
     assertEqual(shared(each), shared(first), { message: `the tensors must match before axis ${position}` });
   if (position > 1) return first.withValues(joinValues(values, position - 1));
-  const rows = array.concat(
-    inputs.map((each) => each.valueRowids()),
-    0,
-  );
-  const order = math.argsort(rows);
-  return RaggedTensor.fromValueRowids(take(joinValues(values, 0) as Tensor, order), rows.gather(order), {
-    nrows: first.nrows(),
-  });
+  return joinRows(inputs);
 }
 
 /** Makes each tensor a row. They may differ in their first dimension. */

@@ -1,2 +1,3 @@
 export * from './functions.ts';
-export { RaggedGather, RaggedRange, RaggedTensorToSparse, RaggedTensorToTensor } from './ops.ts';
+export { RaggedGather, RaggedTensorToSparse, RaggedTensorToTensor } from './ops.ts';
+export { RaggedRange } from './range.ts';

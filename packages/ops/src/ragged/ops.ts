@@ -5,11 +5,9 @@ import {
   broadcastShapes,
   constant,
   defineOp,
-  denseStrides,
   formatShape,
   input,
   invalidArgument,
-  isInteger,
   mergeDims,
   mergeShapes,
   sizeOf,
@@ -19,18 +17,19 @@ import {
   type Tensor,
   type TensorType,
 } from '@tensorloom/core';
+import { splitsOf } from '../array/runs.ts';
 import { where } from '../array/selection.ts';
 import * as prim from '../base/primitives.ts';
-import { knownScalar, scalarOf, shapeFrom, shaped, withRank, withRankAtLeast, withRankAtMost } from '../base/shapes.ts';
+import { knownScalar, numbersOf, scalarOf, shapeFrom, shaped, withRank, withRankAtLeast } from '../base/shapes.ts';
 import {
   checkSplits,
   coordinatesOf,
+  countInside,
   lengthsOf,
   longestRow,
-  placesOf,
+  paddedRows,
   rowCount,
   rowIdsOf,
-  splitsOf,
   splitsOfRowIds,
 } from './partitions.ts';
 
@@ -133,6 +132,33 @@ function fitted(values: Tensor, blank: Tensor): Tensor {
   return where(prim.pad(prim.full(kept, true, 'bool'), none, after), prim.pad(cropped, none, after), blank);
 }
 
+/** The part of RaggedTensorToTensor that is one plan, once the shape is known. */
+const paddedTo = defineOp('_PaddedTo', {
+  inputs: {
+    shape: input.value('int64'),
+    values: input.tensor('T'),
+    default_value: input.tensor('T'),
+    nested: input.list('Tsplits', INDEX),
+  },
+  infer: ({ shape, values }) => shaped(values, shapeFrom(shape, 'shape')),
+  expand({ shape, values, default_value, nested }) {
+    const dims = numbersOf(shape);
+    const blank = prim.broadcast(default_value, dims.slice(nested.length + 1));
+    // Each level pads the numbers of the rows inside it, with one past the last for a row that is missing.
+    const padded = nested.reduce(
+      (picks, splits, level) => {
+        if (level + 1 === nested.length)
+          return paddedRows(fitted(values, blank), splits, picks, dims[level + 1], blank);
+        const rows = rowCount(nested[level + 1]);
+        const missing = constant(rows, { dtype: 'int64' });
+        return paddedRows(prim.iota([rows], 0, 'int64'), splits, picks, dims[level + 1], missing);
+      },
+      prim.iota([dims[0]], 0, 'int64'),
+    );
+    return prim.reshape(padded, dims);
+  },
+});
+
 export const RaggedTensorToTensor = defineOp('RaggedTensorToTensor', {
   inputs: {
     shape: input.value('Tshape'),
@@ -156,30 +182,28 @@ export const RaggedTensorToTensor = defineOp('RaggedTensorToTensor', {
     const dims = (denseShape(shape, values, types) as Shape).map((dim, axis) =>
       dim === UNKNOWN_DIM ? bound(axis) : dim,
     );
-    const [outer, inner] = [dims.slice(0, nested.length + 1), dims.slice(nested.length + 1)];
+    const inner = dims.slice(nested.length + 1);
     if (broadcastShapes(default_value.shape, inner).join() !== inner.join()) {
       throw invalidArgument(
         `the default must broadcast to ${formatShape(inner)}, got ${formatShape(default_value.shape)}.`,
       );
     }
-    const [blank, strides] = [prim.broadcast(default_value, inner), denseStrides(outer)];
-    // A value that is cropped away gets a negative place.
-    const places = coordinatesOf(nested, values.shape[0])
-      .map((coordinate, axis) =>
-        where(coordinate.less(outer[axis]), coordinate.multiply(strides[axis]), -sizeOf(outer) - 1),
-      )
-      .reduce((sum, each) => sum.add(each));
-    const base = prim.broadcast(blank, [sizeOf(outer), ...inner]);
-    return prim.reshape(prim.scatter(base, places, fitted(values, blank), 'replace', { skipNegative: true }), dims);
+    return paddedTo({ shape: dims, values, default_value, nested });
   },
 });
 
-/** The splits of some rows taken in order, and the position of each of their values. */
-function takeRows(splits: Tensor, rows: Tensor): { splits: Tensor; positions: Tensor } {
-  const taken = splitsOf(prim.gather(lengthsOf(splits), rows));
-  const places = placesOf(taken, scalarOf(prim.sliceAxis(taken, 0, rows.size, 1)));
-  return { splits: taken, positions: prim.gather(prim.gather(splits, rows), places.rows).add(places.columns) };
-}
+/** Where some rows start, and the splits that they have once taken in order. */
+const locateRows = defineOp('_LocateRows', {
+  inputs: { splits: splitsInput, count: input.value('Tcount'), rows: input.tensor('Tindices', INDEX) },
+  outputs: ['starts', 'taken', 'total'],
+  infer: ({ splits, rows }) => [shaped(splits, rows.shape), shaped(splits, [rows.size + 1]), shaped(splits, [])],
+  expand({ splits, count, rows }) {
+    checkSplits(splits, scalarOf(count));
+    const taken = splitsOf(prim.gather(lengthsOf(splits), rows));
+    const starts = prim.gather(prim.sliceAxis(splits, 0, 0, rowCount(splits)), rows);
+    return [starts, taken, prim.reshape(prim.sliceAxis(taken, 0, rows.size, 1), [])];
+  },
+});
 
 export const RaggedGather = defineOp('RaggedGather', {
   inputs: {
@@ -201,59 +225,15 @@ export const RaggedGather = defineOp('RaggedGather', {
     const uniform = indices.shape
       .slice(1)
       .map((dim, axis) => prim.iota([sizeOf(indices.shape.slice(0, axis + 1)) + 1], 0, dtype).multiply(dim));
-    let rows = prim.reshape(indices, [indices.size]);
+    let picked = prim.reshape(indices, [indices.size]);
+    // Each level picks the numbers of the rows inside it, and the last picks the values.
     const ragged = nested.map((splits, level) => {
-      checkSplits(splits, level + 1 < nested.length ? rowCount(nested[level + 1]) : values.shape[0]);
-      const taken = takeRows(splits, rows);
-      rows = taken.positions;
-      return taken.splits;
+      const count = countInside(nested, level, values.shape[0]);
+      const [starts, taken, total] = locateRows({ splits, count, rows: picked });
+      const source = level + 1 < nested.length ? prim.iota([count], 0, dtype) : values;
+      picked = prim.gatherRuns(source, { starts, advances: true, splits: taken }, scalarOf(total));
+      return taken;
     });
-    return [[...uniform, ...ragged.slice(indices.rank === 0 ? 1 : 0)], prim.gather(values, rows)];
-  },
-});
-
-const bound = input.tensor('T', ['bfloat16', 'float32', 'float64', 'int32', 'int64']);
-
-function rangeCount(bounds: Readonly<Record<string, Tensor>>): number {
-  const shapes = Object.entries(bounds).map(([name, each]) => withRankAtMost(each, 1, name));
-  const lengths = shapes.filter((shape) => shape?.length !== 0).map((shape) => shape?.[0] ?? UNKNOWN_DIM);
-  const merged = lengths.reduce((all, each) => mergeDims(all, each, 'the lengths of the bounds'), lengths[0] ?? 1);
-  return shapes.includes(null) ? UNKNOWN_DIM : merged;
-}
-
-export const RaggedRange = defineOp('RaggedRange', {
-  inputs: { starts: bound, limits: bound, deltas: bound },
-  attrs: { Tsplits: attr.type(INDEX).or('int64') },
-  outputs: ['rt_nested_splits', 'rt_dense_values'],
-  infer({ starts, limits, deltas, Tsplits }) {
-    const rows = rangeCount({ starts, limits, deltas });
-    return [{ dtype: Tsplits, shape: [rows === UNKNOWN_DIM ? rows : rows + 1] }, shaped(starts, [UNKNOWN_DIM])];
-  },
-  expand({ Tsplits, ...bounds }) {
-    const rows = rangeCount(bounds);
-    const [starts, limits, deltas] = [bounds.starts, bounds.limits, bounds.deltas].map((each) =>
-      prim.broadcast(each, [rows]),
-    );
-    prim.check(deltas.notEqual(0), 'each delta must be other than 0, got 0.');
-    const [from, to, step] = [starts, limits, deltas].map((each) =>
-      isInteger(each.dtype) ? prim.cast(each, 'int64') : each,
-    );
-    const steps = from
-      .subtract(to)
-      .floordiv(where(step.equal(0), 1, step))
-      .negative()
-      .maximum(0);
-    const total = scalarOf(prim.cast(steps, 'float64').reduceSum());
-    if (!(total < 2 ** (Tsplits === 'int32' ? 31 : 53)))
-      throw invalidArgument(`the ranges' total length must fit ${Tsplits}, got ${total}.`);
-    const splits = splitsOf(prim.cast(steps, Tsplits));
-    const places = placesOf(splits, total);
-    return [
-      splits,
-      prim
-        .cast(places.columns, starts.dtype)
-        .multiply(prim.gather(deltas, places.rows))
-        .add(prim.gather(starts, places.rows)),
-    ];
+    return [[...uniform, ...ragged.slice(indices.rank === 0 ? 1 : 0)], picked];
   },
 });

@@ -27,6 +27,7 @@ import { stopGradient } from '../array/shape.ts';
 import { inFullPrecision } from '../base/elementwise.ts';
 import * as prim from '../base/primitives.ts';
 import { distinctAxes, knownNumbers, numbersOf, shapeFrom, shaped, withRank } from '../base/shapes.ts';
+import { sparseProduct } from '../base/sparse-product.ts';
 import { unsortedSegmentMax, unsortedSegmentSum } from '../math/segments.ts';
 import {
   checkInside,
@@ -58,50 +59,9 @@ export const SparseTensorDenseMatMul = defineOp('SparseTensorDenseMatMul', {
   expand({ a_indices, a_values, a_shape, b, adjoint_a, adjoint_b }) {
     const [rowAxis, innerAxis] = adjoint_a ? [1, 0] : [0, 1];
     const operands = [adjoint_a ? a_values.conj() : a_values, adjoint_b ? prim.transposeMatrices(b.conj()) : b];
-    return inFullPrecision(operands, (values, matrix) => {
-      const terms = prim.gather(matrix, column(a_indices, innerAxis)).multiply(prim.reshape(values, [values.size, 1]));
-      return prim.scatter(
-        prim.zeros([numbersOf(a_shape)[rowAxis], matrix.shape[1]], terms.dtype),
-        column(a_indices, rowAxis),
-        terms,
-        'sum',
-      );
-    });
-  },
-});
-
-export const SparseAdd = defineOp('SparseAdd', {
-  inputs: {
-    ...{ a_indices: int64, a_values: numbers, a_shape: dims },
-    ...{ b_indices: int64, b_values: numbers, b_shape: dims },
-    thresh: input.tensor('Treal', REAL),
-  },
-  outputs: ['sum_indices', 'sum_values', 'sum_shape'],
-  infer({ a_indices, a_values, a_shape, b_indices, b_values, b_shape, thresh }) {
-    const rank = mergeDims(
-      checkParts(a_indices, a_values, a_shape)[1],
-      checkParts(b_indices, b_values, b_shape)[1],
-      'the ranks',
-    );
-    mergeShapes(shapeFrom(a_shape, 'a_shape'), shapeFrom(b_shape, 'b_shape'));
-    withRank(thresh, 0, 'thresh');
-    return [shaped(a_indices, [UNKNOWN_DIM, rank]), shaped(a_values, [UNKNOWN_DIM]), shaped(a_shape, [rank])];
-  },
-  expand({ a_indices, a_values, a_shape, b_indices, b_values, thresh }) {
-    const all = prim.concat([a_indices, b_indices], 0);
-    const order = rowMajorOrder(all, numbersOf(a_shape));
-    const sorted = prim.gather(all, order);
-    const starts = startsRun(sorted);
-    const runs = runNumbers(starts);
-    const total = (terms: Tensor): Tensor => prim.gather(unsortedSegmentSum(terms, runs, runs.size), runs);
-    const sums = total(prim.gather(prim.concat([a_values, b_values], 0), order));
-    // Only a sum of two entries is held to the threshold.
-    const magnitudes = stopGradient(sums).abs();
-    const vanishes = total(prim.full(runs.shape, 1, 'int32'))
-      .greater(1)
-      .logicalAnd(magnitudes.less(prim.cast(thresh, magnitudes.dtype)));
-    const kept = column(where(starts.logicalAnd(vanishes.logicalNot())), 0);
-    return [prim.gather(sorted, kept), prim.gather(sums, kept), a_shape];
+    const [rows, columns] = [rowAxis, innerAxis].map((axis) => column(a_indices, axis));
+    const height = numbersOf(a_shape)[rowAxis];
+    return inFullPrecision(operands, (weights, matrix) => sparseProduct({ rows, columns, weights, height }, matrix));
   },
 });
 

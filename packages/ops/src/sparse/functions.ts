@@ -14,8 +14,8 @@ import * as array from '../array/index.ts';
 import { asLongs } from '../base/longs.ts';
 import * as prim from '../base/primitives.ts';
 import type { ReduceOptions } from '../math/reduction.ts';
+import { SparseAdd } from './addition.ts';
 import {
-  SparseAdd,
   SparseDenseCwiseMul,
   SparseReduceMax,
   SparseReduceSum,

@@ -1,3 +1,4 @@
+export * from './addition.ts';
 export * from './arithmetic.ts';
 export * from './functions.ts';
 export * from './segments.ts';

@@ -18,10 +18,11 @@ import {
   type TensorLike,
   type TensorType,
 } from '@tensorloom/core';
-import { gather } from '../array/gather.ts';
+import { inFullPrecision } from '../base/elementwise.ts';
 import * as prim from '../base/primitives.ts';
 import { knownScalar, scalarOf, shaped, withRank, withRankAtLeast } from '../base/shapes.ts';
-import { unsortedSegmentMean, unsortedSegmentSqrtN, unsortedSegmentSum } from '../math/segments.ts';
+import { sumPickedRows } from '../base/sparse-product.ts';
+import { unsortedSegmentSum } from '../math/segments.ts';
 
 type Names = 'data' | 'indices' | 'segment_ids';
 type SegmentOp<Extra extends string> = OpFunction<
@@ -44,7 +45,7 @@ function segmentsType({ data, indices, segment_ids }: Record<Names, Tensor>, cou
 function defineSegments(
   name: string,
   dtypes: readonly DType[],
-  combine: typeof unsortedSegmentSum,
+  divisorOf?: (sizes: Tensor) => Tensor,
 ): [SegmentOp<'num_segments'>, SegmentOp<never>] {
   const inputs = {
     data: input.tensor('T', dtypes),
@@ -59,7 +60,13 @@ function defineSegments(
     expand({ data, indices, segment_ids: ids, num_segments }) {
       const previous = prim.sliceAxis(prim.pad(ids, [1], [0]), 0, 0, ids.size);
       prim.check(ids.greaterEqual(previous), "'segment_ids' must be sorted and not negative, got others.");
-      return combine(gather(data, indices), ids, scalarOf(num_segments));
+      const count = scalarOf(num_segments);
+      if (divisorOf === undefined) return sumPickedRows(data, indices, ids, count);
+      const sizes = unsortedSegmentSum(prim.full(ids.shape, 1, 'int32'), ids, count).maximum(1);
+      const aligned = prim.reshape(sizes, data.shape.map(() => 1).with(0, count));
+      return inFullPrecision([data], (wide) =>
+        sumPickedRows(wide, indices, ids, count).divide(divisorOf(prim.cast(aligned, wide.dtype))),
+      );
     },
   });
   const uncounted = defineOp(name, {
@@ -74,20 +81,16 @@ function defineSegments(
   return [counted, uncounted];
 }
 
-export const [SparseSegmentSumWithNumSegments, SparseSegmentSum] = defineSegments(
-  'SparseSegmentSum',
-  REAL,
-  unsortedSegmentSum,
-);
+export const [SparseSegmentSumWithNumSegments, SparseSegmentSum] = defineSegments('SparseSegmentSum', REAL);
 export const [SparseSegmentMeanWithNumSegments, SparseSegmentMean] = defineSegments(
   'SparseSegmentMean',
   FLOAT,
-  unsortedSegmentMean,
+  (sizes) => sizes,
 );
 export const [SparseSegmentSqrtNWithNumSegments, SparseSegmentSqrtN] = defineSegments(
   'SparseSegmentSqrtN',
   FLOAT,
-  unsortedSegmentSqrtN,
+  (sizes) => sizes.sqrt(),
 );
 
 type SegmentFunction = (

@@ -75,6 +75,18 @@ HWY_INLINE Winners<T> FindWinners(const T* window, const Taps& taps, Lanes lanes
   return best;
 }
 
+// The winners' values alone. A sum shows whether there may be a NaN, so the maximum need not wait on that question.
+template <typename T, typename Taps, typename Lanes>
+HWY_INLINE Vector<T> FindMaxima(const T* window, const Taps& taps, Lanes lanes) {
+  Vector<T> best = lanes.Load(window), sum = best;
+  for (int64_t tap = 1; tap < taps.size(); ++tap) {
+    const Vector<T> value = lanes.Load(window + taps[tap]);
+    best = hn::Max(value, best);
+    sum = hn::Add(sum, value);
+  }
+  return hn::AllTrue(hn::ScalableTag<T>(), hn::Eq(sum, sum)) ? best : FindWinners(window, taps, lanes).values;
+}
+
 template <typename T, typename Lanes>
 HWY_INLINE void Deposit(Vector<T> gradient, bool accumulates, Lanes lanes, T* to) {
   lanes.Store(accumulates ? hn::Add(lanes.Load(to), gradient) : gradient, to);
@@ -98,7 +110,7 @@ void PoolPatch(const Patch& patch, const PoolingOperands& operands) {
       for (int64_t tap = 0; tap < taps.size(); ++tap) Deposit(share, accumulates, lanes, result + source + taps[tap]);
     } else if constexpr (kPooling == Pooling::kMax) {
       const bool empty = taps.size() == 0;
-      lanes.Store(empty ? hn::Set(d, Maximum::Identity<T>()) : FindWinners(input + source, taps, lanes).values,
+      lanes.Store(empty ? hn::Set(d, Maximum::Identity<T>()) : FindMaxima(input + source, taps, lanes),
                   result + target);
     } else if (taps.size() > 0) {
       const Vector<T> winners = FindWinners(input + source, taps, lanes).taps;

@@ -63,9 +63,50 @@ struct Arithmetic {
   }
 };
 
+// Works on the parts as an array of reals, which the compiler vectorises where it would not `std::complex`.
+template <typename Real, void (*kScalar)(const Real* a, const Real* b, Real* out)>
+HWY_FLATTEN void RunOnParts(void* out, const Source* operands, int64_t count) {
+  for (int64_t block = 0; block * kBlock < count; ++block) {
+    const Real* a = reinterpret_cast<const Real*>(operands[0].Block<std::complex<Real>>(block));
+    const Real* b = reinterpret_cast<const Real*>(operands[1].Block<std::complex<Real>>(block));
+    Real* result = static_cast<Real*>(out) + 2 * block * kBlock;
+    TENSORLOOM_INDEPENDENT
+    for (int64_t i = 0; i < 2 * kBlock; i += 2) kScalar(a + i, b + i, result + i);
+  }
+}
+
+template <typename Real, Real (*kScalar)(Real, Real)>
+HWY_INLINE void EachPart(const Real* a, const Real* b, Real* out) {
+  const Real real = kScalar(a[0], b[0]), imaginary = kScalar(a[1], b[1]);
+  out[0] = real;
+  out[1] = imaginary;
+}
+
+template <typename Real>
+HWY_INLINE void MultiplyParts(const Real* a, const Real* b, Real* out) {
+  const Real real = a[0] * b[0] - a[1] * b[1], imaginary = a[0] * b[1] + a[1] * b[0];
+  out[0] = real;
+  out[1] = imaginary;
+}
+
+template <typename T>
+struct ComplexArithmetic {
+  static Function Find(std::string_view name) {
+    using Real = typename T::value_type;
+    return Named(name, {
+                           {"add", RunOnParts<Real, EachPart<Real, Add<Real>>>, 2, DTypeOf<T>(), 2},
+                           {"subtract", RunOnParts<Real, EachPart<Real, Subtract<Real>>>, 2, DTypeOf<T>(), 2},
+                           {"multiply", RunOnParts<Real, MultiplyParts<Real>>, 2, DTypeOf<T>(), 6},
+                       });
+  }
+};
+
 }  // namespace
 
-Function ChooseArithmetic(std::string_view name, DType lane) { return FindForReal<Arithmetic>(lane, name); }
+Function ChooseArithmetic(std::string_view name, DType lane) {
+  const Function real = FindForReal<Arithmetic>(lane, name);
+  return real ? real : FindForComplex<ComplexArithmetic>(lane, name);
+}
 
 }  // namespace tensorloom::loop::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

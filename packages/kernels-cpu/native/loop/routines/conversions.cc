@@ -30,6 +30,30 @@ HWY_INLINE To Convert(From x) {
 }
 
 constexpr uint32_t kFloatInfinity = 0x7f800000;
+
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+// These targets convert halves in one instruction.
+template <typename From, typename To>
+void ConvertHalves(void* out, const Source* operands, int64_t count) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::Rebind<From, hn::ScalableTag<float>> from;
+  const hn::Rebind<To, hn::ScalableTag<float>> to;
+  for (int64_t block = 0; block * kBlock < count; ++block) {
+    const From* given = operands[0].Block<From>(block);
+    To* result = static_cast<To*>(out) + block * kBlock;
+    for (size_t i = 0; i < kBlock; i += hn::Lanes(to)) {
+      if constexpr (std::is_same_v<To, float>) {
+        hn::StoreU(hn::PromoteTo(to, hn::LoadU(from, given + i)), to, result + i);
+      } else {
+        hn::StoreU(hn::DemoteTo(to, hn::LoadU(from, given + i)), to, result + i);
+      }
+    }
+  }
+}
+
+constexpr Function kWidenHalf = {"cast", ConvertHalves<hwy::float16_t, float>, 1, DType::kFloat32};
+constexpr Function kNarrowToHalf = {"cast", ConvertHalves<float, hwy::float16_t>, 1, DType::kFloat16};
+#else
 // The difference between the exponent biases of float32 and float16.
 constexpr uint32_t kRebias = (127 - 15) << 23;
 
@@ -50,6 +74,10 @@ HWY_INLINE Half NarrowToHalf(float x) {
   const uint32_t finite = magnitude < std::bit_cast<uint32_t>(0x1p-14f) ? subnormal : normal;
   return static_cast<Half>((bits >> 16 & 0x8000) | (magnitude > kFloatInfinity ? 0x7e00 : finite));
 }
+
+constexpr Function kWidenHalf = Vectorized<WidenHalf>("cast", 4);
+constexpr Function kNarrowToHalf = Vectorized<NarrowToHalf>("cast", 6);
+#endif
 
 HWY_INLINE float WidenBrainHalf(BrainHalf half) { return std::bit_cast<float>(static_cast<uint32_t>(half) << 16); }
 
@@ -82,8 +110,8 @@ struct FromNarrow {
 Function ChooseConversion(DType from, DType to) {
   using Single = std::complex<float>;
   using Double = std::complex<double>;
-  if (from == DType::kFloat16) return Vectorized<WidenHalf>("cast", 4);
-  if (to == DType::kFloat16) return Vectorized<NarrowToHalf>("cast", 6);
+  if (from == DType::kFloat16) return kWidenHalf;
+  if (to == DType::kFloat16) return kNarrowToHalf;
   if (from == DType::kBFloat16) return Vectorized<WidenBrainHalf>("cast");
   if (to == DType::kBFloat16) return Vectorized<NarrowToBrainHalf>("cast", 3);
   if (from == DType::kComplex64) return Vectorized<Convert<Single, Double>>("cast", 4);

@@ -1,4 +1,4 @@
-// The scalar functions that do not vectorise: libm's, those of complex numbers, and integer division.
+// The scalar functions that run one element at a time: libm's, those of complex numbers, and integer division.
 
 #include <cmath>
 #include <complex>
@@ -160,12 +160,6 @@ struct Library<std::complex<Real>> {
                            OneByOne<T>("log1p", [](T x) { return ComplexLog1p(x); }),
                            OneByOne<T>("tanh", [](T x) { return std::tanh(x); }),
                            OneByOne<T>("sigmoid", [](T x) { return Real{1} / (Real{1} + std::exp(-x)); }),
-                           OneByOne<T, T>(
-                               "add", [](T a, T b) { return a + b; }, kCheap),
-                           OneByOne<T, T>(
-                               "subtract", [](T a, T b) { return a - b; }, kCheap),
-                           OneByOne<T, T>(
-                               "multiply", [](T a, T b) { return a * b; }, kCheap),
                            OneByOne<T, T>("divide", [](T a, T b) { return a / b; }),
                            OneByOne<T, T>(
                                "equal", [](T a, T b) { return Equal(a, b); }, kCheap),

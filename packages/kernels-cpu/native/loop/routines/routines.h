@@ -11,6 +11,7 @@ namespace tensorloom::loop {
 // The scalar functions, by their names in `SCALAR_FUNCTIONS`. Where two families have one, the earlier is faster.
 Function FindArithmetic(std::string_view name, DType lane);
 Function FindVectorMath(std::string_view name, DType lane);
+Function FindGuardedMath(std::string_view name, DType lane);
 Function FindLibraryFunction(std::string_view name, DType lane);
 Function FindSpecialFunction(std::string_view name, DType lane);
 

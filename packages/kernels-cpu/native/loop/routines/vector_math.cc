@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <cstring>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "loop/routines/vector_math.cc"
 #include <hwy/foreach_target.h>
@@ -66,40 +63,6 @@ void Pow(void* out, const Source* operands, int64_t count) {
   }
 }
 
-// Up to here, a multiple of the first part of pi below is exact.
-constexpr float kTrigonometricLimit = 0x1p20f;
-
-// sin(x + k*pi/2) = (-1)^n * sin(r), with r = x - (n - k/2)*pi reduced in double precision.
-template <int kQuarterTurns>
-HWY_INLINE float ShiftedSine(float x) {
-  constexpr double kPiHigh = 0x1.921fb544p1;
-  constexpr double kPiLow = 1.2154201013012384e-10;
-  constexpr std::array kSeries = {1.0,          -1 / 6.0,        1 / 120.0,       -1 / 5040.0,
-                                  1 / 362880.0, -1 / 39916800.0, 1 / 6227020800.0};
-  const double rounded = MultiplyAdd<double>(x, std::numbers::inv_pi, kQuarterTurns / 2.0) + kRounder<double>;
-  const double turns = (rounded - kRounder<double>)-kQuarterTurns / 2.0;
-  const double r = MultiplyAdd(turns, -kPiLow, MultiplyAdd<double>(turns, -kPiHigh, x));
-  return static_cast<float>(std::bit_cast<double>(BitsOf(r * Polynomial(r * r, kSeries)) ^ BitsOf(rounded) << 63));
-}
-
-template <int kQuarterTurns>
-void Trigonometric(void* out, const Source* operands, int64_t count) {
-  for (int64_t block = 0; block * kBlock < count; ++block) {
-    float x[kBlock];
-    std::memcpy(x, operands[0].Block<float>(block), sizeof x);
-    float* y = static_cast<float*>(out) + block * kBlock;
-    int32_t large = 0;
-    for (int64_t i = 0; i < kBlock; ++i) {
-      y[i] = ShiftedSine<kQuarterTurns>(x[i]);
-      large |= std::abs(x[i]) > kTrigonometricLimit;
-    }
-    if (large == 0) continue;
-    for (int64_t i = 0; i < std::min(kBlock, count - block * kBlock); ++i) {
-      if (std::abs(x[i]) > kTrigonometricLimit) y[i] = kQuarterTurns == 0 ? std::sin(x[i]) : std::cos(x[i]);
-    }
-  }
-}
-
 template <typename T>
 struct Exponentials {
   static Function Find(std::string_view name) {
@@ -124,8 +87,6 @@ Function ChooseVectorMath(std::string_view name, DType lane) {
                          Vectorized<Erf>("erf", 12),
                          Vectorized<Erfc>("erfc", 16),
                          {"pow", Pow, 2, DType::kFloat32, 40},
-                         {"sin", Trigonometric<0>, 1, DType::kFloat32, 16},
-                         {"cos", Trigonometric<1>, 1, DType::kFloat32, 16},
                      });
 }
 
