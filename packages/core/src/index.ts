@@ -5,6 +5,7 @@ export * from './tensor/dtype.ts';
 export * from './tensor/elements.ts';
 export type * from './tensor/memory.ts';
 export * from './tensor/options.ts';
+export * from './tensor/rules.ts';
 export * from './tensor/shape.ts';
 export { Storage, allocateBytes } from './tensor/storage.ts';
 export * from './tensor/strings.ts';

@@ -100,6 +100,7 @@ describe('placement', () => {
     const refusal = code('InvalidArgument', /AddV2: input 0 must be on CPU:1 .* on CPU:0/);
     expect(() => double(ints, 'explicit')).toThrow(refusal);
     expect(() => double(floats, 'silentForInt32')).toThrow(refusal);
+    expect(within({ devicePolicy: 'explicit' }, () => onSecond(() => tf.ones([]).add(1))).item()).toBe(2);
     expect(double(ints, 'silentForInt32').array()).toEqual([2, 4]);
     expect(logOf({ devicePolicy: 'warn' }, () => onSecond(() => floats.exp()))).toEqual([
       'Exp: copying input 0, float32[2] on CPU:0, to CPU:1',

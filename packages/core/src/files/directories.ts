@@ -66,16 +66,16 @@ export interface DirectoryListing {
   readonly files: string[];
 }
 
-/** Each directory of a tree, from the top down. Links are listed, and not followed. */
+/** Each directory of a tree, from the top down. It enters neither links nor what is taken out of `directories`. */
 export async function* walk(top: FilePath): AsyncGenerator<DirectoryListing> {
   const path = pathText(top);
   const names = await listdir(path);
   const entries = await Promise.all(names.map((name) => stat(join(path, name))));
   const namesWhere = (wanted: boolean): string[] => names.filter((_, index) => entries[index].isDirectory === wanted);
-  yield { path, directories: namesWhere(true), files: namesWhere(false) };
-  for (const [index, { isDirectory: descends, isLink }] of entries.entries()) {
-    if (descends && !isLink) yield* walk(join(path, names[index]));
-  }
+  const directories = namesWhere(true);
+  yield { path, directories, files: namesWhere(false) };
+  const links = new Set(names.filter((_, index) => entries[index].isLink));
+  for (const name of directories) if (!links.has(name)) yield* walk(join(path, name));
 }
 
 const WILDCARD = /[*?[\\]/;

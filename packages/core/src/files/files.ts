@@ -3,7 +3,7 @@ import { TensorloomError } from '../errors.ts';
 import { checkOptions } from '../tensor/options.ts';
 import { fileError } from './failures.ts';
 import { fileSystemFor, operationFor, schemeOf, type FileStat } from './file-system.ts';
-import { FileReader, FileWriter, encodeContents, type FileContents } from './open-files.ts';
+import { FileReader, FileWriter, ShortReadError, encodeContents, type FileContents } from './open-files.ts';
 import { onPath, pathText, type FilePath } from './paths.ts';
 
 export interface OverwriteOptions {
@@ -11,7 +11,7 @@ export interface OverwriteOptions {
   readonly overwrite?: boolean;
 }
 
-const COPY_BYTES = 16 << 20;
+const CHUNK_BYTES = 1 << 20;
 
 export const stat = onPath('stat', (path) => operationFor(path, 'stat')(path));
 
@@ -56,12 +56,43 @@ export const readText = onPath('readText', async (path) => {
   }
 });
 
-/** Replaces a whole file. On the built-in file systems, a failure leaves the old one as it was. */
-export const write = onPath('write', async (path, contents: FileContents) => {
-  const [bytes, fileSystem] = [encodeContents(contents), fileSystemFor(path)];
-  if (fileSystem.write !== undefined) return fileSystem.write(path, bytes);
+/** A file's bytes piece by piece, so that one of any size can be read in constant memory. */
+export async function* chunks(file: FilePath): AsyncGenerator<Uint8Array> {
+  if (fileSystemFor(pathText(file)).openRead === undefined) return yield await read(file);
+  await using reader = await open(file);
+  for (let offset = 0; ; offset += CHUNK_BYTES) {
+    const bytes = await reader.read(offset, CHUNK_BYTES).catch((error: unknown) => {
+      if (error instanceof ShortReadError) return error.bytes;
+      throw error;
+    });
+    if (bytes.length > 0) yield bytes;
+    if (bytes.length < CHUNK_BYTES) return;
+  }
+}
+
+async function pour(pieces: Iterable<FileContents> | AsyncIterable<FileContents>, path: string): Promise<void> {
   await using file = await create(path);
-  await file.append(bytes);
+  for await (const piece of pieces) await file.append(piece);
+  await file.sync();
+}
+
+/** Replaces a whole file. On the built-in file systems, a failure leaves the old one as it was. */
+export const write = onPath('write', async (path, contents: FileContents | AsyncIterable<FileContents>) => {
+  const fileSystem = fileSystemFor(path);
+  if (!(Symbol.asyncIterator in Object(contents))) {
+    const bytes = encodeContents(contents as FileContents);
+    return fileSystem.write === undefined ? pour([bytes], path) : fileSystem.write(path, bytes);
+  }
+  const pieces = contents as AsyncIterable<FileContents>;
+  if (fileSystem.rename === undefined) return pour(pieces, path);
+  const partial = `${path}.${crypto.randomUUID()}.partial`;
+  try {
+    await pour(pieces, partial);
+    await fileSystem.rename(partial, path);
+  } catch (error) {
+    await remove(partial).catch(() => undefined);
+    throw error;
+  }
 });
 
 /** Deletes a file. */
@@ -83,28 +114,8 @@ export const rename = onPath('rename', async (from, target: FilePath, options?: 
   await operationFor(from, 'rename')(from, to);
 });
 
-async function pour(from: string, to: string, size: number): Promise<void> {
-  await using source = await open(from);
-  await using target = await create(to);
-  for (let offset = 0; offset < size; offset += COPY_BYTES) {
-    await target.append(await source.read(offset, Math.min(COPY_BYTES, size - offset)));
-  }
-  await target.sync();
-}
-
 /** Copies a file, also from one file system to another. */
 export const copy = onPath('copy', async (from, target: FilePath, options?: OverwriteOptions) => {
-  const to = pathText(target);
-  await checkTarget(to, options);
-  const { size } = await stat(from);
-  if (size <= COPY_BYTES || fileSystemFor(to).rename === undefined) return write(to, await read(from));
-  // Going by way of another name keeps the old file whole until the end, even if it is the source.
-  const partial = `${to}.${crypto.randomUUID()}.partial`;
-  try {
-    await pour(from, partial, size);
-    await rename(partial, to, { overwrite: true });
-  } catch (error) {
-    await remove(partial).catch(() => undefined);
-    throw error;
-  }
+  await checkTarget(pathText(target), options);
+  await write(target, (await stat(from)).size <= CHUNK_BYTES ? await read(from) : chunks(from));
 });

@@ -11,6 +11,6 @@ registerFileSystem('https', httpFileSystem);
 
 export * from './directories.ts';
 export { registerFileSystem, registeredSchemes } from './file-system.ts';
-export { copy, create, exists, open, read, readText, remove, rename, stat, write } from './files.ts';
+export { chunks, copy, create, exists, open, read, readText, remove, rename, stat, write } from './files.ts';
 export { ShortReadError } from './open-files.ts';
 export { join } from './paths.ts';

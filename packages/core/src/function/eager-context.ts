@@ -14,31 +14,24 @@ import {
 import { TensorloomError, invalidArgument } from '../errors.ts';
 import { describeValue } from '../tensor/elements.ts';
 import { checkOptions } from '../tensor/options.ts';
+import { CALLABLE, FLAG, checked, oneOf, type Rule } from '../tensor/rules.ts';
 import type { Tensor } from '../tensor/tensor.ts';
 import { FunctionLibrary } from './library.ts';
 
-type Rule = readonly [wanted: string, holds: (value: unknown) => boolean];
-
-const FLAG: Rule = ['true or false', (value) => typeof value === 'boolean'];
 const RULES: Readonly<Record<keyof EagerOptions, Rule>> = {
-  executor: ['an Executor', (value) => value instanceof Executor],
-  devicePolicy: [`one of [${DEVICE_POLICIES.join(', ')}]`, (value) => DEVICE_POLICIES.some((each) => each === value)],
+  executor: { wording: 'an Executor', holds: (value) => value instanceof Executor },
+  devicePolicy: oneOf(...DEVICE_POLICIES),
   softPlacement: FLAG,
   logPlacement: FLAG,
   pinSmallOps: FLAG,
-  log: ['a function', (value) => typeof value === 'function'],
+  log: CALLABLE,
 };
 
-function checked(given: Partial<EagerOptions> | undefined): Partial<EagerOptions> {
+function givenOptions(options: Partial<EagerOptions> | undefined): Partial<EagerOptions> {
   const names = Object.keys(RULES) as (keyof EagerOptions)[];
-  const entries = Object.entries(checkOptions('EagerContext', given, names) as Record<string, unknown>);
-  const present = entries.filter(([, value]) => value !== undefined);
-  for (const [name, value] of present) {
-    const [wanted, holds] = RULES[name as keyof EagerOptions];
-    if (!holds(value))
-      throw invalidArgument(`'${name}' must be ${wanted}, got ${describeValue(value)}.`, 'EagerContext');
-  }
-  return Object.fromEntries(present);
+  const given = checkOptions('EagerContext', options, names);
+  const present = names.filter((name) => given[name] !== undefined);
+  return Object.fromEntries(present.map((name) => [name, checked('EagerContext', name, given[name], RULES[name])]));
 }
 
 /** How eager ops run: an executor, placement rules, custom devices and named functions. Contexts share no settings. */
@@ -50,7 +43,7 @@ export class EagerContext {
   readonly settings: EagerSettings;
 
   constructor(options?: Partial<EagerOptions>) {
-    this.settings = { ...defaultSettings(), ...checked(options) };
+    this.settings = { ...defaultSettings(), ...givenOptions(options) };
   }
 
   /** The context whose `run` is in progress, or else the default one. */
@@ -65,12 +58,12 @@ export class EagerContext {
 
   /** Changes some options, for the ops that are called from now on. */
   configure(options: Partial<EagerOptions>): void {
-    Object.assign(this.settings, checked(options));
+    Object.assign(this.settings, givenOptions(options));
   }
 
   /** Calls `body` in this context. `overrides` hold until it returns, which must be without an `await`. */
   run<Result>(body: () => Result, overrides?: Partial<EagerOptions>): Result {
-    const settings = overrides === undefined ? this.settings : { ...this.settings, ...checked(overrides) };
+    const settings = overrides === undefined ? this.settings : { ...this.settings, ...givenOptions(overrides) };
     const outer = EagerContext.active;
     EagerContext.active = this;
     try {

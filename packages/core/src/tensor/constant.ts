@@ -13,7 +13,7 @@ import {
 } from './elements.ts';
 import { checkOptions } from './options.ts';
 import { MAX_RANK, checkShape, formatShape, sizeOf, type Shape } from './shape.ts';
-import { Storage, allocateBytes } from './storage.ts';
+import { Storage, allocateBytes, isCurrentMemory } from './storage.ts';
 import { PackedStrings, StringWriter, allocatePositions } from './strings.ts';
 import { EagerTensor, Tensor } from './tensor.ts';
 
@@ -133,7 +133,7 @@ const literals = new Map<DType, Map<number, EagerTensor>>();
 function literal(value: number, dtype: DType): Tensor {
   const cache = literals.get(dtype) ?? new Map<number, EagerTensor>();
   const cached = cache.get(value);
-  if (cached !== undefined) return cached.share();
+  if (cached !== undefined && isCurrentMemory(cached.storage.memory)) return cached.share();
   if (cache.size >= MAX_CACHED_LITERALS) {
     for (const tensor of cache.values()) tensor.dispose();
     cache.clear();

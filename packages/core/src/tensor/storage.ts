@@ -12,6 +12,10 @@ export function setCurrentMemory(memory: DeviceMemory | undefined): void {
   currentMemory = memory;
 }
 
+export function isCurrentMemory(memory: DeviceMemory | undefined): boolean {
+  return memory === currentMemory;
+}
+
 export function allocateBytes(byteLength: number): Uint8Array {
   try {
     return new Uint8Array(byteLength);

@@ -1,6 +1,5 @@
-import { constant, type DType, type Shape, type Tensor } from '@tensorloom/core';
+import { FINITE, checked, constant, type DType, type Shape, type Tensor } from '@tensorloom/core';
 import type { Config } from '../config.ts';
-import { FINITE, checked } from '../rules.ts';
 import { Initializer } from './initializer.ts';
 
 /** Fills a weight with one value. */

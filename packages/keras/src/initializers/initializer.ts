@@ -1,6 +1,5 @@
-import { FLOAT, type DType, type Shape, type Tensor } from '@tensorloom/core';
+import { FLOAT, checked, oneOf, type DType, type Shape, type Tensor } from '@tensorloom/core';
 import type { Config } from '../config.ts';
-import { checked, oneOf } from '../rules.ts';
 
 /** Gives a weight its first value. */
 export abstract class Initializer {

@@ -1,7 +1,6 @@
-import { checkOptions, type DType, type Shape, type Tensor } from '@tensorloom/core';
+import { FINITE, NON_NEGATIVE, checkOptions, checked, type DType, type Shape, type Tensor } from '@tensorloom/core';
 import { random } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { FINITE, NON_NEGATIVE, checked } from '../rules.ts';
 import { Initializer, floatDType } from './initializer.ts';
 
 export interface SeedOptions {

@@ -1,7 +1,6 @@
-import { checkOptions, sizeOf, type DType, type Shape, type Tensor } from '@tensorloom/core';
+import { POSITIVE, checkOptions, checked, oneOf, sizeOf, type DType, type Shape, type Tensor } from '@tensorloom/core';
 import { random } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { POSITIVE, checked, oneOf } from '../rules.ts';
 import { Initializer, floatDType } from './initializer.ts';
 import type { SeedOptions } from './random.ts';
 

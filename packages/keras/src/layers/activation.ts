@@ -1,9 +1,8 @@
-import type { Tensor } from '@tensorloom/core';
+import { NON_NEGATIVE, WHOLE, checked, type Tensor } from '@tensorloom/core';
 import { relu, softmax, type ReluOptions } from '../activations/activations.ts';
 import { activationName, toActivation } from '../activations/identifier.ts';
 import type { ActivationFunction, ActivationIdentifier } from '../activations/identifier.ts';
 import type { Config } from '../config.ts';
-import { NON_NEGATIVE, WHOLE, checked } from '../rules.ts';
 import { Layer, type LayerOptions } from './layer.ts';
 
 /** Applies an activation function. */

@@ -1,9 +1,19 @@
-import { allAxes, normalizeAxis, type Shape, type Tensor, type Variable } from '@tensorloom/core';
+import {
+  FLAG,
+  FRACTION,
+  NON_NEGATIVE,
+  WHOLE,
+  allAxes,
+  checked,
+  normalizeAxis,
+  type Shape,
+  type Tensor,
+  type Variable,
+} from '@tensorloom/core';
 import { nn, reshape, rsqrt } from '@tensorloom/ops';
 import { serialize, type Config } from '../config.ts';
 import { toInitializer, type InitializerIdentifier } from '../initializers/identifier.ts';
 import type { Initializer } from '../initializers/initializer.ts';
-import { FLAG, FRACTION, NON_NEGATIVE, WHOLE, checked } from '../rules.ts';
 import { knownExtent } from './input-spec.ts';
 import { Layer, type CallOptions, type LayerOptions } from './layer.ts';
 

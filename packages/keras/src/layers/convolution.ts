@@ -1,7 +1,6 @@
-import { invalidArgument, type Shape, type Tensor } from '@tensorloom/core';
+import { POSITIVE_COUNT, checked, invalidArgument, type Shape, type Tensor } from '@tensorloom/core';
 import { nn } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { POSITIVE_COUNT, checked } from '../rules.ts';
 import { knownExtent } from './input-spec.ts';
 import { Projection, type ProjectionOptions } from './projection.ts';
 import {

@@ -1,7 +1,6 @@
-import type { Tensor } from '@tensorloom/core';
+import { PROPER_FRACTION, checked, type Tensor } from '@tensorloom/core';
 import { nn } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { PROPER_FRACTION, checked } from '../rules.ts';
 import { Layer, type CallOptions, type LayerOptions } from './layer.ts';
 
 export interface DropoutOptions extends LayerOptions {

@@ -1,7 +1,16 @@
-import { ANY_DTYPE, UNKNOWN_DIM, attributeTo, checkOptions, checkShape } from '@tensorloom/core';
-import type { DType, Shape, Tensor } from '@tensorloom/core';
+import {
+  ANY_DTYPE,
+  UNKNOWN_DIM,
+  attributeTo,
+  checkOptions,
+  checkShape,
+  checked,
+  oneOf,
+  type DType,
+  type Shape,
+  type Tensor,
+} from '@tensorloom/core';
 import type { Config } from '../config.ts';
-import { checked, oneOf } from '../rules.ts';
 import { LayerCall } from './keras-tensor.ts';
 import { Layer } from './layer.ts';
 

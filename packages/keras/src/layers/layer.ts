@@ -1,4 +1,5 @@
 import {
+  FLAG,
   FLOAT,
   GraphFunction,
   Tensor,
@@ -6,6 +7,8 @@ import {
   Variable,
   attributeTo,
   checkOptions,
+  checkSharedOptions,
+  checked,
   describeValue,
   eagerly,
   formatShape,
@@ -13,6 +16,7 @@ import {
   isFloat,
   leavesOf,
   mapTensors,
+  oneOf,
   sameShape,
   tensorsIn,
   toTensor,
@@ -24,7 +28,6 @@ import {
 import type { Config } from '../config.ts';
 import { toInitializer, type InitializerIdentifier } from '../initializers/identifier.ts';
 import { snakeCase, uniqueName } from '../names.ts';
-import { FLAG, checkSharedOptions, checked, oneOf } from '../rules.ts';
 import { checkInput, type InputSpec } from './input-spec.ts';
 import { KerasTensor, LayerCall } from './keras-tensor.ts';
 import { inDType, shapesOf, withTensors, type Shapes, type Tensors } from './tensors.ts';

@@ -1,7 +1,6 @@
-import type { Tensor } from '@tensorloom/core';
+import { FLAG, checked, type Tensor } from '@tensorloom/core';
 import { nn, reduceMax, reduceMean } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { FLAG, checked } from '../rules.ts';
 import { Layer, type LayerOptions } from './layer.ts';
 import {
   IMAGES,

@@ -1,10 +1,9 @@
-import type { Shape, Tensor, Variable } from '@tensorloom/core';
+import { FLAG, checked, type Shape, type Tensor, type Variable } from '@tensorloom/core';
 import { activationName, toActivation } from '../activations/identifier.ts';
 import type { ActivationFunction, ActivationIdentifier } from '../activations/identifier.ts';
 import { serialize, type Config } from '../config.ts';
 import { toInitializer, type InitializerIdentifier } from '../initializers/identifier.ts';
 import type { Initializer } from '../initializers/initializer.ts';
-import { FLAG, checked } from '../rules.ts';
 import { Layer, type LayerOptions } from './layer.ts';
 
 export interface ProjectionOptions extends LayerOptions {

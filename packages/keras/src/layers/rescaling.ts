@@ -1,6 +1,5 @@
-import type { Tensor } from '@tensorloom/core';
+import { FINITE, checked, type Tensor } from '@tensorloom/core';
 import type { Config } from '../config.ts';
-import { FINITE, checked } from '../rules.ts';
 import { Layer, type LayerOptions } from './layer.ts';
 import { inDType } from './tensors.ts';
 

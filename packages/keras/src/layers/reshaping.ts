@@ -1,8 +1,16 @@
-import { UNKNOWN_DIM, constant, describeValue, formatShape, invalidArgument, sizeOf } from '@tensorloom/core';
-import type { Shape, Tensor } from '@tensorloom/core';
+import {
+  POSITIVE_COUNT,
+  UNKNOWN_DIM,
+  constant,
+  describeValue,
+  formatShape,
+  invalidArgument,
+  sizeOf,
+  type Shape,
+  type Tensor,
+} from '@tensorloom/core';
 import * as ops from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { POSITIVE_COUNT } from '../rules.ts';
 import { Layer, type LayerOptions } from './layer.ts';
 import { checkDataFormat, toChannelsLast, type DataFormat } from './spatial.ts';
 

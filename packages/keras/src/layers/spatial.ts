@@ -1,7 +1,16 @@
-import { UNKNOWN_DIM, allAxes, describeValue, formatShape, invalidArgument } from '@tensorloom/core';
-import type { Shape, Tensor } from '@tensorloom/core';
+import {
+  POSITIVE_COUNT,
+  UNKNOWN_DIM,
+  allAxes,
+  checked,
+  describeValue,
+  formatShape,
+  invalidArgument,
+  oneOf,
+  type Shape,
+  type Tensor,
+} from '@tensorloom/core';
 import { transpose } from '@tensorloom/ops';
-import { POSITIVE_COUNT, checked, oneOf } from '../rules.ts';
 import type { InputSpec } from './input-spec.ts';
 
 /** One number for each spatial axis, or one for all. */

@@ -1,8 +1,7 @@
-import type { Shape, Tensor } from '@tensorloom/core';
+import { FLAG, FRACTION, checked, type Shape, type Tensor } from '@tensorloom/core';
 import { clipByValue, log, nn, reduceMean, reduceSum, subtract } from '@tensorloom/ops';
 import { logitsBehind } from '../activations/logits.ts';
 import type { Config } from '../config.ts';
-import { FLAG, FRACTION, checked } from '../rules.ts';
 import { checkClassIds, classIds, denseLabels } from './labels.ts';
 import { Loss, type LossOptions } from './loss.ts';
 

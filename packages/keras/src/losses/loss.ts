@@ -1,8 +1,16 @@
-import { attributeTo, toTensor, type Shape, type Tensor, type TensorLike } from '@tensorloom/core';
+import {
+  attributeTo,
+  checkSharedOptions,
+  checked,
+  oneOf,
+  toTensor,
+  type Shape,
+  type Tensor,
+  type TensorLike,
+} from '@tensorloom/core';
 import { reduceMean, reduceSum } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
 import { snakeCase } from '../names.ts';
-import { checkSharedOptions, checked, oneOf } from '../rules.ts';
 
 const REDUCTIONS = {
   sum_over_batch_size: (losses: Tensor): Tensor => reduceMean(losses),

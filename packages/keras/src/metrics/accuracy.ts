@@ -1,9 +1,8 @@
-import type { Tensor } from '@tensorloom/core';
+import { FINITE, checked, type Tensor } from '@tensorloom/core';
 import { argmax, cast, equal, greater } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
 import { inDType } from '../layers/tensors.ts';
 import { classIds, denseLabels } from '../losses/labels.ts';
-import { FINITE, checked } from '../rules.ts';
 import { MeanMetricWrapper } from './mean.ts';
 import type { MetricOptions } from './metric.ts';
 

@@ -1,7 +1,6 @@
-import { Variable, constant, type Shape, type Tensor, type TensorLike } from '@tensorloom/core';
+import { Variable, checkSharedOptions, constant, type Shape, type Tensor, type TensorLike } from '@tensorloom/core';
 import type { Config } from '../config.ts';
 import { snakeCase } from '../names.ts';
-import { checkSharedOptions } from '../rules.ts';
 
 export interface MetricOptions {
   /** Its key in the logs. By default the class's name in snake case. */

@@ -11,6 +11,7 @@ import type { Optimizer } from '../optimizers/optimizer.ts';
 import type { Batch, Data } from '../training/batches.ts';
 import { Objective, type ObjectiveOptions } from '../training/objective.ts';
 import type { EvaluateOptions, FitOptions, PredictOptions } from '../training/options.ts';
+import { labelsAndOptions, type BatchStream } from '../training/streamed-batches.ts';
 import { Trainer } from '../training/trainer.ts';
 import type { StepLogs } from '../training/steps.ts';
 import { LayerGraph } from './layer-graph.ts';
@@ -95,17 +96,21 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
   }
 
   /** Trains for some epochs, off the main thread. */
-  fit(inputs: Data, labels?: Data, options?: FitOptions): Promise<History> {
-    return this.#trainer.fit(inputs, labels, options);
+  fit(batches: BatchStream, options?: FitOptions): Promise<History>;
+  fit(inputs: Data, labels?: Data, options?: FitOptions): Promise<History>;
+  fit(inputs: Data | BatchStream, ...rest: unknown[]): Promise<History> {
+    return this.#trainer.fit(inputs, ...labelsAndOptions<FitOptions>(inputs, rest));
   }
 
   /** The loss and metrics over some data. */
-  evaluate(inputs: Data, labels?: Data, options?: EvaluateOptions): Promise<Logs> {
-    return this.#trainer.evaluate(inputs, labels, options);
+  evaluate(batches: BatchStream, options?: EvaluateOptions): Promise<Logs>;
+  evaluate(inputs: Data, labels?: Data, options?: EvaluateOptions): Promise<Logs>;
+  evaluate(inputs: Data | BatchStream, ...rest: unknown[]): Promise<Logs> {
+    return this.#trainer.evaluate(inputs, ...labelsAndOptions<EvaluateOptions>(inputs, rest));
   }
 
   /** The outputs for some data, computed in batches. */
-  predict(inputs: Data, options?: PredictOptions): Promise<Outputs> {
+  predict(inputs: Data | BatchStream, options?: PredictOptions): Promise<Outputs> {
     return this.#trainer.predict(inputs, options) as Promise<Outputs>;
   }
 

@@ -1,7 +1,6 @@
-import type { Tensor, Variable } from '@tensorloom/core';
+import { FLAG, NON_NEGATIVE, PROPER_FRACTION, checked, type Tensor, type Variable } from '@tensorloom/core';
 import { cast, maximum, pow, sqrt, square, subtract } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { FLAG, NON_NEGATIVE, PROPER_FRACTION, checked } from '../rules.ts';
 import { Optimizer, type OptimizerOptions } from './optimizer.ts';
 
 export interface AdamOptions extends OptimizerOptions {

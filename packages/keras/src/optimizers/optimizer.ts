@@ -1,6 +1,9 @@
 import {
+  NON_NEGATIVE,
   Tensor,
   Variable,
+  checkSharedOptions,
+  checked,
   compatibleShapes,
   constant,
   describeValue,
@@ -11,7 +14,6 @@ import {
 } from '@tensorloom/core';
 import type { Config } from '../config.ts';
 import { inDType } from '../layers/tensors.ts';
-import { NON_NEGATIVE, checkSharedOptions, checked } from '../rules.ts';
 
 export interface OptimizerOptions {
   readonly learningRate?: number;

@@ -1,6 +1,5 @@
-import type { Tensor, Variable } from '@tensorloom/core';
+import { FLAG, FRACTION, checked, type Tensor, type Variable } from '@tensorloom/core';
 import type { Config } from '../config.ts';
-import { FLAG, FRACTION, checked } from '../rules.ts';
 import { Optimizer, type OptimizerOptions } from './optimizer.ts';
 
 export interface SGDOptions extends OptimizerOptions {

@@ -24,8 +24,9 @@ export function takeBatch({ inputs, labels, rows }: Feed): Batch<Tensors> {
 
 /** The batches of one pass over some data. A feed is valid until the next is asked for. */
 export interface Batches {
-  readonly count: number;
-  feeds(): Iterable<Feed>;
+  /** Undefined if only a pass would tell. */
+  readonly count: number | undefined;
+  feeds(): Iterable<Feed> | AsyncIterable<Feed>;
 }
 
 /** Handles of our own, so that the caller may dispose of or assign to the data while it is in use. */
@@ -39,7 +40,8 @@ function hold(data: Data): Tensors {
 function countSamples({ inputs, labels }: Batch<Tensors>): number {
   const counts = (tensors: Tensors | undefined): number[] => tensorsIn(tensors).map(({ shape }) => shape[0] ?? 0);
   const [count = 0, ...others] = counts([inputs, labels ?? []]);
-  if (count === 0) throw invalidArgument('the inputs must hold samples along their first axis, got none.');
+  if (count === 0)
+    throw invalidArgument('the inputs must hold samples along their first axis, got none. A dataset must be batched.');
   if (others.every((other) => other === count)) return count;
   const ofLabels = labels === undefined ? '' : ` and ${counts(labels).join(', ')} in the labels`;
   throw invalidArgument(
@@ -63,7 +65,10 @@ export class Samples implements Disposable {
   }
 
   /** Batches of the samples from `start` up to `end`. With `shuffle`, each pass has a new order. */
-  batches(batchSize: number, { start = 0, end = this.count, shuffle = false } = {}): Batches {
+  batches(
+    batchSize: number,
+    { start = 0, end = this.count, shuffle = false } = {},
+  ): { count: number; feeds(): Iterable<Feed> } {
     const { all } = this;
     const inOrder = new Int32Array(end - start).map((_, index) => start + index);
     return {

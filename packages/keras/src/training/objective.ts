@@ -1,4 +1,4 @@
-import { Tensor, attributeTo, invalidArgument, isRecord, tensorsIn } from '@tensorloom/core';
+import { FINITE, Tensor, attributeTo, checked, invalidArgument, isRecord, tensorsIn } from '@tensorloom/core';
 import { reduceSum } from '@tensorloom/ops';
 import { inDType, type Tensors } from '../layers/tensors.ts';
 import { toLoss, type LossIdentifier } from '../losses/identifier.ts';
@@ -6,7 +6,6 @@ import type { Loss } from '../losses/loss.ts';
 import { toMetricFactory, type MetricFactory, type MetricIdentifier } from '../metrics/identifier.ts';
 import { Mean } from '../metrics/mean.ts';
 import type { Metric } from '../metrics/metric.ts';
-import { FINITE, checked } from '../rules.ts';
 
 /** One for all outputs, or one for each: in a list, or by the output's name. */
 type PerOutput<Value> = Value | readonly Value[] | Readonly<Record<string, Value>>;

@@ -1,7 +1,18 @@
-import { checkOptions, describeValue, invalidArgument } from '@tensorloom/core';
+import {
+  COUNT,
+  FLAG,
+  POSITIVE_COUNT,
+  PROPER_FRACTION,
+  checkOptions,
+  checked,
+  describeValue,
+  invalidArgument,
+  oneOf,
+  type Rule,
+} from '@tensorloom/core';
 import type { CallbackHooks } from '../callbacks/callback.ts';
-import { COUNT, FLAG, POSITIVE_COUNT, PROPER_FRACTION, checked, oneOf, type Rule } from '../rules.ts';
 import type { Data } from './batches.ts';
+import { isBatchStream, type BatchStream } from './streamed-batches.ts';
 
 /** 0 prints nothing. 1 prints a line for each pass, and on a terminal a bar while it runs. 2 prints only the lines. */
 export type Verbosity = 0 | 1 | 2;
@@ -9,6 +20,8 @@ export type Verbosity = 0 | 1 | 2;
 export interface PredictOptions {
   /** 32 by default. */
   readonly batchSize?: number;
+  /** How many batches of a dataset to take. By default, all. */
+  readonly steps?: number;
   /** 1 by default. */
   readonly verbose?: Verbosity;
   /** Ends the run once the steps already queued have finished. The promise rejects with the signal's reason. */
@@ -19,24 +32,33 @@ export interface EvaluateOptions extends PredictOptions {
   readonly callbacks?: readonly CallbackHooks[];
 }
 
-export interface FitOptions extends EvaluateOptions {
+export interface FitOptions extends Omit<EvaluateOptions, 'steps'> {
+  /** How many batches of a dataset make an epoch. The next epoch goes on from there. By default, one whole pass. */
+  readonly stepsPerEpoch?: number;
+  /** How many batches of a validation dataset to take. By default, all. */
+  readonly validationSteps?: number;
   /** 1 by default. */
   readonly epochs?: number;
   /** Whether each epoch takes the samples in a new order, which follows from `random.setSeed`. True by default. */
   readonly shuffle?: boolean;
   /** Evaluated after each epoch. */
-  readonly validationData?: readonly [inputs: Data, labels?: Data];
+  readonly validationData?: readonly [inputs: Data, labels?: Data] | BatchStream;
   /** The part of the samples, from the end and before shuffling, that is kept for validation instead. */
   readonly validationSplit?: number;
 }
 
-const RULES: Readonly<Record<keyof FitOptions, Rule>> = {
+type AllOptions = FitOptions & EvaluateOptions;
+
+const RULES: Readonly<Record<keyof AllOptions, Rule>> = {
+  steps: POSITIVE_COUNT,
+  stepsPerEpoch: POSITIVE_COUNT,
+  validationSteps: POSITIVE_COUNT,
   epochs: COUNT,
   batchSize: POSITIVE_COUNT,
   shuffle: FLAG,
   validationData: {
-    wording: 'a list of the inputs and the labels',
-    holds: (value) => Array.isArray(value) && (value.length === 1 || value.length === 2),
+    wording: 'a list of the inputs and the labels, or a dataset',
+    holds: (value) => isBatchStream(value) || (Array.isArray(value) && (value.length === 1 || value.length === 2)),
   },
   validationSplit: PROPER_FRACTION,
   callbacks: { wording: 'a list', holds: Array.isArray },
@@ -45,17 +67,32 @@ const RULES: Readonly<Record<keyof FitOptions, Rule>> = {
 };
 
 const NAMES = {
-  fit: Object.keys(RULES) as (keyof FitOptions)[],
-  evaluate: ['batchSize', 'callbacks', 'verbose', 'signal'],
-  predict: ['batchSize', 'verbose', 'signal'],
+  fit: Object.keys(RULES).filter((name) => name !== 'steps') as (keyof FitOptions)[],
+  evaluate: ['batchSize', 'steps', 'callbacks', 'verbose', 'signal'],
+  predict: ['batchSize', 'steps', 'verbose', 'signal'],
 } as const;
 
-export type Settings = Required<Omit<FitOptions, 'signal' | 'validationData'>> & FitOptions;
+type Defaulted = 'epochs' | 'batchSize' | 'shuffle' | 'validationSplit' | 'callbacks' | 'verbose';
+
+export type Settings = Required<Pick<AllOptions, Defaulted>> & AllOptions;
+
+/** Refuses an option that would do nothing for this kind of data. */
+function checkFitsData(op: string, given: AllOptions, data: unknown): void {
+  const idle = [
+    ...(isBatchStream(data) ? (['shuffle', 'validationSplit'] as const) : (['steps', 'stepsPerEpoch'] as const)),
+    ...(isBatchStream(data) && !Array.isArray(given.validationData) ? (['batchSize'] as const) : []),
+    ...(isBatchStream(given.validationData) ? [] : (['validationSteps'] as const)),
+  ].find((name) => given[name]);
+  if (idle === undefined) return;
+  const remedy = /steps/i.test(idle) ? 'It is for datasets.' : "Use the dataset's own batch, shuffle, take and skip.";
+  throw invalidArgument(`each option must suit the data, got ${idle}. ${remedy}`, op);
+}
 
 /** Checks the options of a run, and fills in the defaults. */
-export function settingsFor(op: keyof typeof NAMES, options: FitOptions | undefined): Settings {
+export function settingsFor(op: keyof typeof NAMES, options: AllOptions | undefined, data: unknown): Settings {
   const given = checkOptions(op, options, NAMES[op]);
   for (const name of NAMES[op]) if (given[name] !== undefined) checked(op, name, given[name], RULES[name]);
+  checkFitsData(op, given, data);
   const { epochs = 1, batchSize = 32, shuffle = true, validationSplit = 0, callbacks = [], verbose = 1 } = given;
   if (validationSplit > 0 && given.validationData !== undefined) {
     const got = `validationSplit ${describeValue(validationSplit)} beside validationData`;

@@ -22,7 +22,7 @@ export async function runPass<Result>(batches: Batches, pass: Pass<Result>): Pro
   let finished = 0;
   const finishOldest = async (): Promise<void> => pass.finish(await (queued.shift() as Promise<Result>), finished++);
   try {
-    for (const feed of batches.feeds()) {
+    for await (const feed of batches.feeds()) {
       pass.signal?.throwIfAborted();
       const step = pass.start(feed, finished + queued.length);
       // A failure is reported when its turn comes.

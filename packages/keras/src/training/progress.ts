@@ -19,15 +19,15 @@ export class Progress implements Disposable {
 
   constructor(
     private readonly title: string,
-    steps: number,
+    steps: number | undefined,
     private readonly verbose: Verbosity,
   ) {
     if (verbose !== 1 || !process.stdout.isTTY) return;
-    const format = `${title} {bar} {value}/{total} - {eta_formatted} left - {logs}`;
+    const format = `${title} ${steps === undefined ? 'step {value}' : '{bar} {value}/{total} - {eta_formatted} left'} - {logs}`;
     // With linewrap, the library cuts long lines itself, so an interrupt leaves the terminal as it was.
     const style = { format, barsize: 20, stream: process.stdout, clearOnComplete: true, linewrap: true };
     this.bar = new SingleBar(style, Presets.shades_classic);
-    this.bar.start(steps, 0, { logs: '' });
+    this.bar.start(steps ?? Number.MAX_SAFE_INTEGER, 0, { logs: '' });
   }
 
   /** `readLogs` is called only when they will be shown. */

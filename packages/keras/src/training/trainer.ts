@@ -10,6 +10,7 @@ import { settingsFor, type EvaluateOptions, type FitOptions, type PredictOptions
 import { runPass } from './pass.ts';
 import { Progress } from './progress.ts';
 import { Steps, layoutOf, readLogs, type Step, type StepLogs } from './steps.ts';
+import { StreamedBatches, isBatchStream, type BatchStream } from './streamed-batches.ts';
 
 const BATCH_HOOKS = {
   train: ['onTrainBatchBegin', 'onTrainBatchEnd'],
@@ -40,38 +41,49 @@ export class Trainer {
     this.steps = new Steps(model);
   }
 
-  async fit(inputs: Data, labels: Data | undefined, options: FitOptions | undefined): Promise<History> {
-    const settings = settingsFor('fit', options);
+  async fit(inputs: Data | BatchStream, labels: Data | undefined, options: FitOptions | undefined): Promise<History> {
+    const settings = settingsFor('fit', options, inputs);
     const { batchSize, shuffle, validationData, validationSplit, signal } = settings;
     const history = new History();
     const callbacks = new CallbackList([...settings.callbacks, history], this.model, 'fit');
-    using samples = new Samples('fit', inputs, labels);
-    using heldOut = validationData && new Samples('validationData', ...validationData);
-    const end = trainingCount(samples.count, validationSplit);
-    const validation = end < samples.count ? samples.batches(batchSize, { start: end }) : heldOut?.batches(batchSize);
+    await using data = this.open('fit', inputs, labels, this.steps.train, settings.stepsPerEpoch);
+    const [heldInputs, heldLabels] = isBatchStream(validationData) ? [validationData] : (validationData ?? []);
+    await using heldOut =
+      heldInputs === undefined
+        ? undefined
+        : this.open('validationData', heldInputs, heldLabels, this.steps.test, settings.validationSteps);
 
-    this.rehearse(this.steps.train, samples, Math.min(batchSize, end));
-    if (heldOut !== undefined) this.rehearse(this.steps.test, heldOut, batchSize);
-    await this.runEpochs(samples.batches(batchSize, { end, shuffle }), validation, settings, { callbacks, signal });
+    let [training, validation]: [Batches?, Batches?] = [];
+    if (data instanceof Samples) {
+      const end = trainingCount(data.count, validationSplit);
+      this.rehearse(this.steps.train, data, Math.min(batchSize, end));
+      training = data.batches(batchSize, { end, shuffle });
+      if (end < data.count) validation = data.batches(batchSize, { start: end });
+    }
+    validation ??= heldOut && this.testBatches(heldOut, batchSize);
+    await this.runEpochs(training ?? (data as StreamedBatches), validation, settings, { callbacks, signal });
     return history;
   }
 
-  async evaluate(inputs: Data, labels: Data | undefined, options: EvaluateOptions | undefined): Promise<Logs> {
-    const { batchSize, callbacks, verbose, signal } = settingsFor('evaluate', options);
+  async evaluate(
+    inputs: Data | BatchStream,
+    labels: Data | undefined,
+    options: EvaluateOptions | undefined,
+  ): Promise<Logs> {
+    const { batchSize, steps, callbacks, verbose, signal } = settingsFor('evaluate', options, inputs);
     const run = { callbacks: new CallbackList(callbacks, this.model, 'evaluate'), signal };
-    using samples = new Samples('evaluate', inputs, labels);
-    this.rehearse(this.steps.test, samples, batchSize);
-    const batches = samples.batches(batchSize);
+    await using data = this.open('evaluate', inputs, labels, this.steps.test, steps);
+    const batches = this.testBatches(data, batchSize);
     using progress = new Progress('Evaluation', batches.count, verbose);
     const logs = await this.test(batches, run, progress);
     progress.report(logs);
     return logs;
   }
 
-  async predict(inputs: Data, options: PredictOptions | undefined): Promise<Tensors> {
-    const { batchSize, verbose, signal } = settingsFor('predict', options);
-    using samples = new Samples('predict', inputs);
-    const batches = samples.batches(batchSize);
+  async predict(inputs: Data | BatchStream, options: PredictOptions | undefined): Promise<Tensors> {
+    const { batchSize, steps, verbose, signal } = settingsFor('predict', options, inputs);
+    await using data = this.open('predict', inputs, undefined, undefined, steps);
+    const batches = data instanceof Samples ? data.batches(batchSize) : data;
     const layout = layoutOf(this.model);
     const parts: Tensors[] = [];
     using progress = new Progress('Prediction', batches.count, verbose);
@@ -167,6 +179,23 @@ export class Trainer {
       this.measuring = false;
       dispose(latest);
     }
+  }
+
+  private open(
+    op: string,
+    inputs: Data | BatchStream,
+    labels: Data | undefined,
+    step: Step<StepLogs> | undefined,
+    count: number | undefined,
+  ): Samples | StreamedBatches {
+    if (!isBatchStream(inputs)) return new Samples(op, inputs, labels);
+    return new StreamedBatches(op, inputs, count, step && ((feed) => void this.check(step, feed)));
+  }
+
+  private testBatches(data: Samples | StreamedBatches, batchSize: number): Batches {
+    if (!(data instanceof Samples)) return data;
+    this.rehearse(this.steps.test, data, batchSize);
+    return data.batches(batchSize);
   }
 
   /** Checks `step` on the first batch of `samples`. */

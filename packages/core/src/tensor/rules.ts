@@ -1,4 +1,6 @@
-import { checkOptions, describeValue, invalidArgument } from '@tensorloom/core';
+import { invalidArgument } from '../errors.ts';
+import { describeValue } from './elements.ts';
+import { checkOptions } from './options.ts';
 
 /** What an argument must be, as a test and in words. */
 export interface Rule {
@@ -24,6 +26,7 @@ export function oneOf(...choices: readonly unknown[]): Rule {
 }
 
 export const FLAG = oneOf(true, false);
+export const CALLABLE: Rule = { wording: 'a function', holds: (value) => typeof value === 'function' };
 
 /** Gives back `value`, having refused one that breaks the rule. */
 export function checked<Value>(op: string, name: string, value: Value, rule: Rule): Value {
