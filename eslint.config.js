@@ -37,7 +37,7 @@ function packagePatterns(name) {
   const allowed = PACKAGE_IMPORTS[name].map((other) => `@tensorloom/${other}`);
   return [
     {
-      regex: `^(?!(${allowed.join('|')})$)(tensorloom$|@tensorloom/)`,
+      regex: `^(?!(${allowed.join('|')})(/internal)?$)(tensorloom$|@tensorloom/)`,
       message: `Imports run one way: ${name} may import ${allowed.join(', ') || 'no other package'}.`,
     },
     { regex: '^(\\.\\./)+[^/]+/(src|dist)/', message: 'Import another package by its name.' },

@@ -21,6 +21,7 @@ export default defineConfig({
     // Tests run on the sources, and may import any package without depending on it.
     alias: [
       { find: /^tensorloom$/, replacement: `${packages}/tensorloom/src/index.ts` },
+      { find: /^@tensorloom\/([\w-]+)\/internal$/, replacement: `${packages}/$1/src/internal.ts` },
       { find: /^@tensorloom\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
     ],
   },

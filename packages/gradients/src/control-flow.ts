@@ -1,7 +1,8 @@
 // The gradient of a branch is a branch, and that of a loop is a loop that runs backward. Both are built as users' are,
 // so they have gradients in turn.
 import { GraphFunction, TensorloomError, invariantsOf, type GraphTensor, type Tensor } from '@tensorloom/core';
-import { closures, ensureShape, rawOps } from '@tensorloom/ops';
+import { ensureShape, rawOps } from '@tensorloom/ops';
+import { closures } from '@tensorloom/ops/internal';
 import { pullBack, zip } from './pull-back.ts';
 import { addGradients, setRule, zerosFor, type BackwardCall, type Gradient } from './registry.ts';
 import { isTrainable } from './tape.ts';

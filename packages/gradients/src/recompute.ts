@@ -15,7 +15,8 @@ import {
   type Recorder,
   type Tensor,
 } from '@tensorloom/core';
-import { identity, primitives as prim } from '@tensorloom/ops';
+import { identity } from '@tensorloom/ops';
+import { primitives as prim } from '@tensorloom/ops/internal';
 import { attachGradient } from './custom-gradient.ts';
 import { registerGradient, type Gradient } from './registry.ts';
 import { rules } from './rule-lookup.ts';

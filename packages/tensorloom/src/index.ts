@@ -66,7 +66,14 @@ export type {
   TracedFunction,
   VariableOptions,
 } from '@tensorloom/core';
-export * from '@tensorloom/formats';
+export { exportFunctionDef, exportGraphDef, importFunctionDef, importGraphDef } from '@tensorloom/formats';
+export type {
+  ExportGraphOptions,
+  ExportOptions,
+  ImportFunctionOptions,
+  ImportGraphOptions,
+  ProtoFormat,
+} from '@tensorloom/formats';
 export * as data from '@tensorloom/data';
 export * from '@tensorloom/gradients';
 export * from '@tensorloom/ops';

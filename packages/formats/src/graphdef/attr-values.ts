@@ -11,7 +11,7 @@ import {
   type PartialShape,
   type Tensor,
 } from '@tensorloom/core';
-import { tensorProto } from '@tensorloom/ops';
+import { tensorProto } from '@tensorloom/ops/internal';
 import {
   DATA_TYPE_NAMES,
   type AttrFields,

@@ -2,7 +2,8 @@
 // "An extended collection of matrix derivative results" (2008), and Seeger et al., "Auto-differentiating linear
 // algebra" (2017).
 import { TensorloomError, isComplex, primitive, type PrimitiveAttrs, type Tensor } from '@tensorloom/core';
-import { linalg, primitives as prim, where } from '@tensorloom/ops';
+import { linalg, where } from '@tensorloom/ops';
+import { primitives as prim } from '@tensorloom/ops/internal';
 import { zerosFor, type Gradient, type GradientRule } from '../registry.ts';
 
 type Backward<Attrs> = (a: Tensor, outputs: readonly Tensor[], gradients: readonly Gradient[], attrs: Attrs) => Tensor;

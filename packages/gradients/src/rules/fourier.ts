@@ -1,5 +1,5 @@
 import type { PrimitiveAttrs, Tensor } from '@tensorloom/core';
-import { primitives as prim } from '@tensorloom/ops';
+import { primitives as prim } from '@tensorloom/ops/internal';
 import type { GradientRule } from '../registry.ts';
 
 /** How many bins of the whole spectrum each bin of a real signal's half spectrum stands for: 1 or 2. */

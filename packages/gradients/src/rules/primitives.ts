@@ -7,7 +7,8 @@ import {
   type ScalarFunction,
   type Tensor,
 } from '@tensorloom/core';
-import { primitives as prim, where } from '@tensorloom/ops';
+import { where } from '@tensorloom/ops';
+import { primitives as prim } from '@tensorloom/ops/internal';
 import { NOT_DIFFERENTIABLE, type Gradient, type GradientRule } from '../registry.ts';
 import { sumLike } from './broadcasting.ts';
 import { FACTORIZATION_RULES } from './factorizations.ts';

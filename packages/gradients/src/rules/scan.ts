@@ -1,5 +1,6 @@
 import type { PrimitiveAttrs, Tensor } from '@tensorloom/core';
-import { primitives as prim, where } from '@tensorloom/ops';
+import { where } from '@tensorloom/ops';
+import { primitives as prim } from '@tensorloom/ops/internal';
 import { conjugate } from './scalar.ts';
 
 /** Moves the middle axis of `[outer, n, inner]` by `distance` toward its end, or its start if negative. */

@@ -7,7 +7,7 @@ import {
   type GraphNode,
   type GraphTensor,
 } from '@tensorloom/core';
-import { tensorProto } from '@tensorloom/ops';
+import { tensorProto } from '@tensorloom/ops/internal';
 import type { ArgDef, AttrValue, FunctionDef, FunctionDefLibrary, NodeDef } from '../../proto/framework.ts';
 import { writeAnnotations, writeAttr } from '../attr-values.ts';
 import { located, unimplemented } from '../failures.ts';

@@ -1,7 +1,8 @@
 // Adds steps to the graph that is being traced. TensorFlow 1's loops and conds are built as `whileLoop` and `cond` build
 // theirs, so they compile and have gradients in the same way.
 import { constant, formatType, isPlain, type Tensor, type TensorType } from '@tensorloom/core';
-import { closures, fill, rawOps } from '@tensorloom/ops';
+import { fill, rawOps } from '@tensorloom/ops';
+import { closures } from '@tensorloom/ops/internal';
 import { located, unimplemented } from '../failures.ts';
 import { addNode } from './nodes.ts';
 import { pendingCondition, schedule, type Region, type Taken } from './regions.ts';

@@ -1,0 +1,6 @@
+// What the other packages build on, and users do not see.
+import './index.ts';
+
+export * as primitives from './base/primitives.ts';
+export * as closures from './control/closures.ts';
+export * as tensorProto from './io/tensor-proto.ts';
