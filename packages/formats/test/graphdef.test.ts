@@ -103,13 +103,6 @@ describe.each(FORMATS)('a round trip in %s', (format) => {
     expect(() => copy.call([tf.constant([-1])])).toThrow('the condition must hold');
     expect(tf.exportFunctionDef(fn, { format: 'text' })).toContain('value: "TopKV2:indices:0"');
   });
-
-  test('takes a chain of 100,000 nodes, last node first', () => {
-    const links = Array.from({ length: 100_000 }, (_, i) => node(`n${i + 1}`, 'Neg', [`n${i}`]));
-    const { nodes } = again(tf.importGraphDef(links.reverse().join('') + placeholder('n0')));
-    expect(nodes.length).toBe(100_001);
-    expect(nodes.at(-1).inputs[0].name).toBe('n99999:0');
-  });
 });
 
 describe('importGraphDef', () => {
@@ -117,8 +110,8 @@ describe('importGraphDef', () => {
     expect(run(tf.importGraphDef(SQUARE), 'y', { x: [2, 3] })).toEqual([4, 9]);
   });
 
-  test('reads text with a byte order mark and CRLF, as a string or as bytes', () => {
-    const text = `\uFEFF# A comment\n${SQUARE}`.replaceAll('\n', '\r\n');
+  test.each(['\r\n', '\r'])('reads text with a byte order mark and %j, as a string or as bytes', (lineEnd) => {
+    const text = `\uFEFF# A comment\n${SQUARE}`.replaceAll('\n', lineEnd);
     expect(run(tf.importGraphDef(text), 'y', { x: 3 })).toBe(9);
     expect(run(tf.importGraphDef(Buffer.from(text), { format: 'text' }), 'y', { x: 3 })).toBe(9);
   });
@@ -133,6 +126,21 @@ describe('importGraphDef', () => {
     const text = node('x', 'Placeholder', [], `${float} attr { key: "shape" value { shape { } } }`);
     const shapeAt = (version) => tf.importGraphDef(`${text} versions { producer: ${version} }`).tensor('x').staticShape;
     expect([21, 22].map(shapeAt)).toEqual([null, []]);
+  });
+
+  test('takes a chain of 100,000 nodes, last node first', () => {
+    const links = Array.from({ length: 100_000 }, (_, i) => node(`n${i + 1}`, 'Neg', [`n${i}`]));
+    const { nodes } = tf.importGraphDef(
+      tf.exportGraphDef(tf.importGraphDef(links.reverse().join('') + placeholder('n0'))),
+    );
+    expect(nodes.length).toBe(100_001);
+    expect(nodes.at(-1).inputs[0].name).toBe('n99999:0');
+  });
+
+  test('reads only what the outputs need', () => {
+    const text = SQUARE + node('save', 'Nonsense', ['y']);
+    expect(tf.importGraphDef(text, { outputs: ['y:0'] }).nodes.map(({ name }) => name)).toEqual(['x', 'y']);
+    expect(() => tf.importGraphDef(text, { outputs: ['z'] })).toThrow(refusal('NotFound', /got 'z'/));
   });
 
   test('joins a graph under a prefix, with inputs mapped', () => {
@@ -205,6 +213,7 @@ describe('importGraphDef', () => {
     ['an undeclared attr', SQUARE + node('a', 'Neg', ['y'], float), 'InvalidArgument', /node 'a'.*got 'dtype'/],
     ['a quantized dtype', placeholder('x', 'QINT8'), 'Unimplemented', /DT_QINT8/],
     ['a newer format', `${SQUARE} versions { min_consumer: 99999 }`, 'InvalidArgument', /min_consumer 99999/],
+    ['an empty file', new Uint8Array(), 'InvalidArgument', /may be empty/],
     ['unfinished text', `${SQUARE}node {`, 'InvalidArgument', /text format.*line 3/],
     ['an unknown field', 'nodes { }', 'InvalidArgument', /unknown field 'nodes'/],
     ['text given as bytes', Buffer.from(SQUARE), 'InvalidArgument', /pass format: 'text'/],

@@ -123,6 +123,7 @@ function privateOps(x) {
   const withNan = tf.where(x.greater(0.9), NaN, x.multiply(2).round());
   return [
     ...withGradients(() => recomputed(halved(x)), x),
+    ...withGradients(() => tf.repeat(x, tf.range(rowsOf(x)), { axis: 0 }), x),
     ...[tf.argsort(withNan, { axis: 0 }), tf.argsort(withNan, { direction: 'DESCENDING' })],
     ...[ragged.rowSplits, ragged.valueRowids()],
     tf.linalg.expm(tf.matmul(x, x, { transposeA: true }).divide(8)),

@@ -23,10 +23,10 @@ function checkFormat(format: unknown): void {
   throw invalidArgument(`format must be 'binary' or 'text', got ${describeValue(format)}.`);
 }
 
+/** The parser ends a comment only at a line feed. */
 function textOf(source: Uint8Array | string): string {
-  return typeof source === 'string'
-    ? source.replace(/^\uFEFF/, '')
-    : new TextDecoder('utf-8', { fatal: true }).decode(source);
+  const text = typeof source === 'string' ? source : new TextDecoder('utf-8', { fatal: true }).decode(source);
+  return text.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n');
 }
 
 /**

@@ -40,7 +40,7 @@ export interface ElementwiseDeclaration<Name extends string> {
 function outputName([first, ...others]: readonly string[]): string {
   if (first === 'features') return 'activations';
   if (first === 'gradients') return 'backprops';
-  if (first === 'input' || first === 'x1') return 'output';
+  if (['input', 'x1', 'alpha'].includes(first)) return 'output';
   return others.length === 0 ? 'y' : 'z';
 }
 

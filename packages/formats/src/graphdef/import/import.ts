@@ -1,6 +1,7 @@
 import {
   FunctionLibrary,
   GraphBuilder,
+  TensorloomError,
   attributeTo,
   checkOptions,
   describeValue,
@@ -27,6 +28,8 @@ export interface ImportGraphOptions {
   readonly prefix?: string;
   /** Tensors of `graph` to use in place of the file's, by their names in the file. */
   readonly inputMap?: Readonly<Record<string, Tensor>>;
+  /** Read only what these nodes or tensors need, so that the rest may hold ops which we lack. */
+  readonly outputs?: readonly string[];
 }
 
 export interface ImportFunctionOptions {
@@ -49,7 +52,26 @@ function substitutesOf(inputMap: unknown, { node }: GraphDef, graph: GraphBuilde
   );
 }
 
+/** The graph without the nodes that `outputs` do not need. */
+function partFor(def: GraphDef, outputs: unknown): GraphDef {
+  if (!Array.isArray(outputs) || !outputs.every((name) => typeof name === 'string')) {
+    throw invalidArgument(`outputs must be a list of names, got ${describeValue(outputs)}.`);
+  }
+  const nodes = new Map(def.node.map((node) => [node.name, node]));
+  const needed = new Set(outputs.map((name) => parseRef(name).node));
+  const missing = [...needed].find((name) => !nodes.has(name));
+  if (missing !== undefined)
+    throw new TensorloomError('NotFound', `each output must be in the file, got '${missing}'.`);
+  for (const name of needed) {
+    for (const input of nodes.get(name)?.input ?? []) needed.add(parseRef(input.replace(/^\^/, '')).node);
+  }
+  return { node: def.node.filter(({ name }) => needed.has(name)), library: def.library, versions: def.versions };
+}
+
 function addGraph(def: GraphDef, graph: GraphBuilder, prefix: string, inputMap: unknown): void {
+  if (def.node.length === 0 && def.library === null && def.versions === null) {
+    throw invalidArgument('the input must hold a GraphDef, got nothing of one. The file may be empty.');
+  }
   checkVersions(def.versions);
   const functions = new Functions(def.library, def.versions?.producer ?? 0, graph.library);
   functions.checkOps(def.node);
@@ -75,12 +97,13 @@ function addGraph(def: GraphDef, graph: GraphBuilder, prefix: string, inputMap: 
 
 /** Reads a GraphDef into a graph that a `Session` runs. If it throws, the graph is as it was. */
 export function importGraphDef(source: Uint8Array | string, options?: ImportGraphOptions): GraphBuilder {
-  const given = checkOptions('importGraphDef', options, ['format', 'graph', 'prefix', 'inputMap']);
-  const { format, graph = new GraphBuilder(), prefix = '', inputMap = {} } = given;
+  const given = checkOptions('importGraphDef', options, ['format', 'graph', 'prefix', 'inputMap', 'outputs']);
+  const { format, graph = new GraphBuilder(), prefix = '', inputMap = {}, outputs } = given;
   try {
     if (!(graph instanceof GraphBuilder)) throw invalidArgument(`graph must be a Graph, got ${describeValue(graph)}.`);
     if (typeof prefix !== 'string') throw invalidArgument(`prefix must be a string, got ${describeValue(prefix)}.`);
-    addGraph(graphDefMessage.read(source, format), graph, prefix.replace(/[^/]$/, '$&/'), inputMap);
+    const def = graphDefMessage.read(source, format);
+    addGraph(outputs === undefined ? def : partFor(def, outputs), graph, prefix.replace(/[^/]$/, '$&/'), inputMap);
     return graph;
   } catch (error) {
     throw attributeTo('importGraphDef', error);
