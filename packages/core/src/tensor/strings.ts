@@ -19,7 +19,7 @@ function checkTotal(byteLength: number): void {
   throw new TensorloomError('ResourceExhausted', `${rule}. Work on them in slices.`);
 }
 
-/** @internal Room for the starts or the ends of `count` strings. */
+/** @internal Zeroed room for `count` positions. */
 export const allocatePositions = (count: number): Int32Array => new Int32Array(allocateBytes(4 * count).buffer);
 
 /** @internal String `i` is `bytes` from `starts[i]` to `ends[i]`. Strings may overlap, and never change. */
@@ -27,6 +27,8 @@ export class PackedStrings {
   readonly count: number;
   /** Over `bytes`, for reading four at a time. */
   readonly view: DataView;
+  /** The last position from which a whole stride can be read. */
+  readonly lastStride: number;
 
   constructor(
     readonly bytes: Uint8Array,
@@ -35,6 +37,7 @@ export class PackedStrings {
   ) {
     this.count = starts.length;
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.lastStride = bytes.length - STRIDE;
   }
 
   /** A single array is taken over, and several are copied. */
@@ -74,7 +77,7 @@ export class PackedStrings {
   /** Other parts of the same bytes. A small selection is copied, so that it does not keep them all alive. */
   select(starts: Int32Array, ends: Int32Array): PackedStrings {
     const selection = new PackedStrings(this.bytes, starts, ends);
-    const needed = (this.bytes.length - ALWAYS_SHARED_BYTES) / MAX_SHARING_RATIO;
+    const needed = Math.floor((this.bytes.length - ALWAYS_SHARED_BYTES) / MAX_SHARING_RATIO);
     let size = starts.byteLength + ends.byteLength;
     for (let i = 0; i < starts.length && size < needed; i++) size += ends[i] - starts[i];
     return size >= needed ? selection : selection.compact();
@@ -83,9 +86,11 @@ export class PackedStrings {
   gather(indices: Int32Array): PackedStrings {
     const starts = allocatePositions(indices.length);
     const ends = allocatePositions(indices.length);
+    const { starts: allStarts, ends: allEnds } = this;
     for (let i = 0; i < indices.length; i++) {
-      starts[i] = this.starts[indices[i]];
-      ends[i] = this.ends[indices[i]];
+      const index = indices[i];
+      starts[i] = allStarts[index];
+      ends[i] = allEnds[index];
     }
     return this.select(starts, ends);
   }
@@ -116,32 +121,44 @@ export class StringWriter {
   position = 0;
   /** How many strings are finished. */
   count = 0;
+  private capacity: number;
   private offsets: Int32Array;
 
   constructor(expectedCount = 8, expectedBytes = 120) {
     this.offsets = allocatePositions(expectedCount + 1);
     checkTotal(expectedBytes);
-    this.bytes = allocateBytes(expectedBytes + STRIDE);
+    this.capacity = expectedBytes | 0;
+    this.bytes = allocateBytes(this.capacity + STRIDE);
     this.view = new DataView(this.bytes.buffer);
   }
 
   /** Makes room for `count` more bytes, and for eight beyond them that may be scribbled on. */
   reserve(count: number): void {
-    if (this.position + count + STRIDE > this.bytes.length) this.grow(this.position + count);
+    if (this.position + count > this.capacity) this.grow(this.position + count);
   }
 
   /** Continues the current string with a range of the bytes of `source`. */
   append(source: PackedStrings, from: number, to: number): this {
-    const count = to - from;
-    this.reserve(count);
     const { view, position } = this;
-    if (count < LONG && to + STRIDE <= source.bytes.length) {
-      for (let i = 0; i < count; i += STRIDE) {
-        view.setInt32(position + i, source.view.getInt32(from + i, true), true);
-        view.setInt32(position + i + 4, source.view.getInt32(from + i + 4, true), true);
-      }
-    } else this.bytes.set(source.bytes.subarray(from, to), position);
-    this.position = position + count;
+    const end = position + to - from;
+    if (end > this.capacity || to > source.lastStride || to - from >= LONG) {
+      return this.appendBytes(source.bytes.subarray(from, to));
+    }
+    const read = source.view;
+    let at = position;
+    do {
+      view.setInt32(at, read.getInt32(from, true), true);
+      view.setInt32(at + 4, read.getInt32(from + 4, true), true);
+      from += STRIDE;
+      at += STRIDE;
+    } while (at < end);
+    this.position = end;
+    return this;
+  }
+
+  appendByte(byte: number): this {
+    this.reserve(1);
+    this.bytes[this.position++] = byte;
     return this;
   }
 
@@ -193,7 +210,9 @@ export class StringWriter {
   private grow(needed: number): void {
     checkTotal(needed);
     const written = this.written();
-    this.bytes = allocateBytes(Math.min(Math.max(needed, 2 * this.bytes.length), MAX_BYTES) + STRIDE);
+    const capacity = Math.min(Math.max(needed, 2 * this.capacity + STRIDE), MAX_BYTES) | 0;
+    this.bytes = allocateBytes(capacity + STRIDE);
+    this.capacity = capacity;
     this.bytes.set(written);
     this.view = new DataView(this.bytes.buffer);
   }

@@ -7,6 +7,7 @@ import {
   input,
   invalidArgument,
   stringTensor,
+  stringsOf,
   toTensor,
   type Tensor,
   type TensorLike,
@@ -30,7 +31,7 @@ export const DecodeWav = defineOp('DecodeWav', {
     ];
   },
   host({ contents, desired_channels, desired_samples }) {
-    const wav = parseWav((contents.storage.objects as Uint8Array[])[0]);
+    const wav = parseWav(stringsOf(contents).at(0));
     const frames = desired_samples === UNKNOWN_DIM ? wav.frames : desired_samples;
     const channels = desired_channels === UNKNOWN_DIM ? wav.channels : desired_channels;
     if (frames * channels > MAX_SAMPLES) {

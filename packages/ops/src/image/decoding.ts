@@ -7,6 +7,7 @@ import {
   defineOp,
   input,
   invalidArgument,
+  stringsOf,
   type DType,
   type EagerTensor,
   type Tensor,
@@ -26,7 +27,7 @@ const SIGNATURES = { JPEG: '\xff\xd8\xff', PNG: '\x89PNG\r\n\x1a\n', GIF: 'GIF8'
 type Format = keyof typeof SIGNATURES;
 
 function fileOf(contents: EagerTensor, formats = Object.keys(SIGNATURES) as Format[]): [Buffer, Format] {
-  const file = asBuffer((contents.storage.objects as Uint8Array[])[0]);
+  const file = asBuffer(stringsOf(contents).at(0));
   const start = file.toString('latin1', 0, 16);
   const format = formats.find((each) => start.startsWith(SIGNATURES[each]));
   if (format !== undefined) return [file, format];

@@ -1,51 +1,62 @@
+// Node's codec is far quicker than a loop, but a call for each string is not. So the strings are filled out to whole
+// groups, of three bytes or four digits, and converted together.
 import {
+  PackedStrings,
   StringWriter,
+  allocatePositions,
   attr,
   checkOptions,
   defineOp,
-  encodeText,
   input,
   invalidArgument,
+  stringTensor,
   stringsOf,
-  type PackedStrings,
   type Tensor,
   type TensorLike,
 } from '@tensorloom/core';
-import { eachTo, quote, writtenTensor } from '../strings/bytes.ts';
+import { adjoiningBytes, asBuffer, eachTo, quote } from '../strings/bytes.ts';
 
 const inputs = { input: input.tensor('string') };
 
-const DIGITS = encodeText('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_');
-const [PAD] = encodeText('=');
-/** The two digits for each 12 bits, the first in the low byte. */
-const DIGIT_PAIRS = new Uint16Array(1 << 12).map((_, bits) => DIGITS[bits >> 6] | (DIGITS[bits & 63] << 8));
-/** The value of each digit, and -1 for any other byte. */
-const VALUES = new Int8Array(256).map((_, byte) => DIGITS.indexOf(byte));
+const PAD = '='.charCodeAt(0);
+const ZERO_DIGIT = 'A'.charCodeAt(0);
+/** The groups to a call. The text between the two conversions then stays in the cache. */
+const GROUPS_AT_ONCE = 1 << 14;
 
-/** The four digits for the top three bytes of `group`. */
-const digitsOf = (group: number): number => DIGIT_PAIRS[group >>> 20] | (DIGIT_PAIRS[(group >>> 8) & 0xfff] << 16);
-
-function encodeString(
-  { bytes, view, starts, ends }: PackedStrings,
-  index: number,
-  pad: boolean,
-  out: StringWriter,
-): void {
-  const end = ends[index];
-  const target = out.view;
-  let at = starts[index];
-  let to = out.position;
-  for (; at < end - 3; at += 3, to += 4) target.setInt32(to, digitsOf(view.getInt32(at)), true);
-  const rest = end - at;
-  if (rest > 0) {
-    let group = 0;
-    for (let i = 0; i < rest; i++) group |= bytes[at + i] << (24 - 8 * i);
-    target.setInt32(to, digitsOf(group), true);
-    to += rest + 1;
-    if (pad) for (let i = rest; i < 3; i++) out.bytes[to++] = PAD;
+/** The strings one after another, each filled out to a multiple of `size` bytes. */
+function wholeGroups(strings: PackedStrings, size: number, filler: number): Buffer {
+  const { starts, ends, count } = strings;
+  const fitting = starts.every((start, i) => (ends[i] - start) % size === 0) ? adjoiningBytes(strings) : undefined;
+  if (fitting !== undefined) return asBuffer(fitting);
+  const out = new StringWriter(0, strings.totalLength() + count * (size - 1));
+  for (let i = 0; i < count; i++) {
+    out.appendString(strings, i);
+    while (out.position % size !== 0) out.appendByte(filler);
   }
-  out.position = to;
-  out.end();
+  return asBuffer(out.written());
+}
+
+/** Where each string lies, and how much of that it needs, once every `from` bytes have become `to`. */
+function convertedStrings(
+  strings: PackedStrings,
+  bytes: Uint8Array,
+  from: number,
+  to: number,
+  round: (length: number) => number,
+): PackedStrings {
+  const starts = allocatePositions(strings.count);
+  const ends = allocatePositions(strings.count);
+  for (let i = 0, at = 0; i < strings.count; i++) {
+    const length = strings.ends[i] - strings.starts[i];
+    starts[i] = at;
+    ends[i] = at + round((length * to) / from);
+    at += Math.ceil(length / from) * to;
+  }
+  return new PackedStrings(bytes, starts, ends);
+}
+
+function addPadding({ bytes, starts, ends }: PackedStrings): void {
+  for (let i = 0; i < starts.length; i++) while (ends[i] % 4 !== 0) bytes[ends[i]++] = PAD;
 }
 
 export const EncodeBase64 = defineOp('EncodeBase64', {
@@ -54,9 +65,14 @@ export const EncodeBase64 = defineOp('EncodeBase64', {
   infer: eachTo('string'),
   host({ input: x, pad }) {
     const strings = stringsOf(x);
-    const out = new StringWriter(strings.count, 4 * Math.ceil((strings.totalLength() + 2 * strings.count) / 3));
-    for (let i = 0; i < strings.count; i++) encodeString(strings, i, pad, out);
-    return writtenTensor(out, x.shape);
+    const groups = wholeGroups(strings, 3, 0);
+    const { bytes } = new StringWriter(0, (groups.length / 3) * 4);
+    for (let group = 0; 3 * group < groups.length; group += GROUPS_AT_ONCE) {
+      asBuffer(bytes).write(groups.toString('base64url', 3 * group, 3 * (group + GROUPS_AT_ONCE)), 4 * group, 'latin1');
+    }
+    const encoded = convertedStrings(strings, bytes, 3, 4, Math.ceil);
+    if (pad) addPadding(encoded);
+    return stringTensor(encoded, x.shape);
   },
 });
 
@@ -65,42 +81,38 @@ export function encodeBase64(x: TensorLike, options?: { readonly pad?: boolean }
   return EncodeBase64({ input: x, ...checkOptions('encodeBase64', options, ['pad']) });
 }
 
-/** Says whether the string was valid. A byte that is no digit makes its group negative. */
-function decodeString({ bytes, view, starts, ends }: PackedStrings, index: number, out: StringWriter): boolean {
-  const target = out.view;
-  let at = starts[index];
-  let end = ends[index];
-  if (end > at && (end - at) % 4 === 0 && bytes[end - 1] === PAD) end -= bytes[end - 2] === PAD ? 2 : 1;
-  let to = out.position;
-  let seen = 0;
-  for (; at <= end - 4; at += 4, to += 3) {
-    const digits = view.getInt32(at, true);
-    const front = (VALUES[digits & 0xff] << 18) | (VALUES[(digits >>> 8) & 0xff] << 12);
-    const group = front | (VALUES[(digits >>> 16) & 0xff] << 6) | VALUES[digits >>> 24];
-    target.setInt32(to, group << 8);
-    seen |= group;
+function withoutPadding({ bytes, starts, ends }: PackedStrings): PackedStrings {
+  const unpadded = ends.slice();
+  for (let i = 0; i < starts.length; i++) {
+    const end = ends[i];
+    if (end > starts[i] && (end - starts[i]) % 4 === 0 && bytes[end - 1] === PAD)
+      unpadded[i] -= bytes[end - 2] === PAD ? 2 : 1;
   }
-  const rest = end - at;
-  let group = 0;
-  for (let i = 0; i < rest; i++) group |= VALUES[bytes[at + i]] << (18 - 6 * i);
-  target.setInt32(to, group << 8);
-  out.position = to + Math.max(rest - 1, 0);
-  out.end();
-  return (seen | group) >= 0 && rest !== 1;
+  return new PackedStrings(bytes, starts, unpadded);
+}
+
+function refuse(strings: PackedStrings, digits: PackedStrings): never {
+  const isWrong = (each: Uint8Array): boolean =>
+    each.length % 4 === 1 || /[^\w-]/.test(asBuffer(each).toString('latin1'));
+  const wrong = quote(strings.at(digits.toArray().findIndex(isWrong)));
+  throw invalidArgument(`each string must be URL-safe Base64, got ${wrong}. Write '-' for '+' and '_' for '/'.`);
 }
 
 export const DecodeBase64 = defineOp('DecodeBase64', {
   inputs,
   infer: eachTo('string'),
   host({ input: x }) {
-    const strings = stringsOf(x);
-    const out = new StringWriter(strings.count, Math.ceil((3 * strings.totalLength()) / 4));
-    for (let i = 0; i < strings.count; i++) {
-      if (decodeString(strings, i, out)) continue;
-      const wrong = quote(strings.at(i));
-      throw invalidArgument(`each string must be URL-safe Base64, got ${wrong}. Write '-' for '+' and '_' for '/'.`);
+    const digits = withoutPadding(stringsOf(x));
+    const groups = wholeGroups(digits, 4, ZERO_DIGIT);
+    const { bytes } = new StringWriter(0, (groups.length / 4) * 3);
+    let written = 0;
+    for (let at = 0; at < groups.length; at += 4 * GROUPS_AT_ONCE) {
+      written += asBuffer(bytes).write(groups.toString('latin1', at, at + 4 * GROUPS_AT_ONCE), written, 'base64url');
     }
-    return writtenTensor(out, x.shape);
+    // Node skips what it cannot decode, and takes both alphabets.
+    const isValid = 4 * written === 3 * groups.length && !groups.includes('+') && !groups.includes('/');
+    if (!isValid || digits.starts.some((start, i) => (digits.ends[i] - start) % 4 === 1)) refuse(stringsOf(x), digits);
+    return stringTensor(convertedStrings(digits, bytes, 4, 3, Math.floor), x.shape);
   },
 });
 

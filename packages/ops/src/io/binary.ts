@@ -6,7 +6,6 @@ import {
   bytesPerElement,
   checkOptions,
   defineOp,
-  fromExternal,
   input,
   invalidArgument,
   realDType,
@@ -17,13 +16,11 @@ import {
   type TensorType,
 } from '@tensorloom/core';
 import { knownScalar, scalarOf } from '../base/shapes.ts';
-import { adjoiningBytes } from '../strings/bytes.ts';
+import { adjoiningBytes, asBuffer, sharingTensor } from '../strings/bytes.ts';
 import { results } from '../strings/scratch.ts';
 
 const text = input.tensor('string');
 const layout = { out_type: attr.type(PLAIN), little_endian: attr.bool().or(true) };
-
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 function valuesIn(byteLength: number, dtype: PlainDType): number {
   const width = bytesPerElement(dtype);
@@ -41,9 +38,6 @@ function rowsType({ staticShape }: Tensor, dtype: PlainDType, count: number): Te
   return { dtype, shape: staticShape && [...staticShape, count] };
 }
 
-/** From this size, a tensor that shares the bytes of the strings is made sooner than a copy. */
-const MIN_SHARED_BYTES = 1 << 16;
-
 /** Cuts each string, or pads it with zeros, to `rowBytes`, and reads it as a row of numbers. */
 function decodeRows(x: Tensor, rowBytes: number, dtype: PlainDType, littleEndian: boolean): Tensor {
   const strings = stringsOf(x);
@@ -51,11 +45,7 @@ function decodeRows(x: Tensor, rowBytes: number, dtype: PlainDType, littleEndian
   const width = bytesPerElement(realDType(dtype));
   const swaps = !littleEndian && width > 1;
   const rows = swaps || otherLength(strings, rowBytes) !== undefined ? undefined : adjoiningBytes(strings);
-  if (rows !== undefined) {
-    return rows.length < MIN_SHARED_BYTES
-      ? Tensor.fromBytes(rows, { dtype, shape })
-      : fromExternal(rows, { dtype, shape });
-  }
+  if (rows !== undefined) return sharingTensor(rows, dtype, shape);
   const bytes = results.bytes(strings.count * rowBytes).fill(0);
   strings.starts.forEach((start, i) => {
     bytes.set(strings.bytes.subarray(start, Math.min(strings.ends[i], start + rowBytes)), i * rowBytes);

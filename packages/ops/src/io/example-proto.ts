@@ -37,6 +37,7 @@ export class FeatureColumn {
   private readonly out: StringWriter;
   /** Bytes to a number. */
   private readonly width: number;
+  private readonly wireType: number;
   /** The tag of a list of this dtype in a Feature. */
   private readonly listTag: number;
 
@@ -50,6 +51,7 @@ export class FeatureColumn {
     this.splits = new Int32Array(examples + 1);
     this.present = new Uint8Array(examples);
     this.width = dtype === 'int64' ? 8 : 4;
+    this.wireType = dtype === 'int64' ? wire.VARINT : wire.FIXED_32;
     this.listTag = wire.tagOf(FEATURE_DTYPES.indexOf(dtype) + 1);
     this.out = new StringWriter(
       dtype === 'string' ? examples : 0,
@@ -62,17 +64,17 @@ export class FeatureColumn {
   }
 
   read(reader: wire.Reader, example: number): void {
-    const { end, out } = this;
-    reader.pos = this.start;
-    for (let tag; (tag = wire.nextTag(reader, end)) !== 0;) {
-      if (tag === this.listTag) {
-        this.present[example] = 1;
-        this.readList(reader, wire.endOfField(reader, end));
-      } else if ((tag & 7) === wire.DELIMITED && tag >>> 3 <= FEATURE_DTYPES.length) {
-        this.refuse(`be ${this.dtype}`, FEATURE_DTYPES[(tag >>> 3) - 1], example);
-      } else wire.skipField(reader, tag);
+    const { end, out, listTag, width } = this;
+    const list = wire.soleField(reader.buf, listTag, this.start, end);
+    const values = list < 0 ? list : wire.soleField(reader.buf, FIRST, list, end);
+    if (values < 0) this.readFields(reader, example);
+    else {
+      this.present[example] = 1;
+      reader.pos = values;
+      if (listTag === FIRST) out.append(reader.source, values, end).end();
+      else wire.appendPacked(reader, end, this.wireType, width, out);
     }
-    this.splits[example + 1] = this.listTag === FIRST ? out.count : out.position >> (this.width === 8 ? 3 : 2);
+    this.splits[example + 1] = listTag === FIRST ? out.count : out.position >> (width === 8 ? 3 : 2);
     this.start = this.end = 0;
   }
 
@@ -113,10 +115,22 @@ export class FeatureColumn {
     return dtype === 'string' ? writtenTensor(out, shape) : Tensor.fromBytes(out.written(), { dtype, shape });
   }
 
+  private readFields(reader: wire.Reader, example: number): void {
+    const { end } = this;
+    reader.pos = this.start;
+    for (let tag; (tag = wire.nextTag(reader, end)) !== 0;) {
+      if (tag === this.listTag) {
+        this.present[example] = 1;
+        this.readList(reader, wire.endOfField(reader, end));
+      } else if ((tag & 7) === wire.DELIMITED && tag >>> 3 <= FEATURE_DTYPES.length) {
+        this.refuse(`be ${this.dtype}`, FEATURE_DTYPES[(tag >>> 3) - 1], example);
+      } else wire.skipField(reader, tag);
+    }
+  }
+
   private readList(reader: wire.Reader, end: number): void {
-    const { out, width } = this;
+    const { out, width, wireType } = this;
     const isText = this.listTag === FIRST;
-    const wireType = width === 8 ? wire.VARINT : wire.FIXED_32;
     for (let tag; (tag = wire.nextTag(reader, end)) !== 0;) {
       if (isText && tag === FIRST) wire.addString(reader, end, out);
       else if (!isText && tag >>> 3 === 1) wire.appendNumbers(reader, tag, end, wireType, width, out);
@@ -153,7 +167,17 @@ class FeatureFinder {
     }
   }
 
+  /** An entry is nearly always a short name and then its value. */
   private locateEntry(reader: wire.Reader, end: number): void {
+    const { buf, pos } = reader;
+    const keyEnd = pos + 2 < end && buf[pos] === FIRST && buf[pos + 1] < 0x80 ? pos + 2 + buf[pos + 1] : end;
+    const value = wire.soleField(buf, SECOND, keyEnd, end);
+    if (value < 0) return this.locateUnusualEntry(reader, end);
+    this.place(this.names.findString(reader.source, pos + 2, keyEnd), value, end);
+    reader.pos = end;
+  }
+
+  private locateUnusualEntry(reader: wire.Reader, end: number): void {
     let keyStart = 0;
     let keyEnd = 0;
     let valueStart = 0;
@@ -173,10 +197,14 @@ class FeatureFinder {
       }
       reader.pos = fieldEnd;
     }
-    const columns = this.columns[this.names.findString(reader.source, keyStart, keyEnd)];
+    this.place(this.names.findString(reader.source, keyStart, keyEnd), valueStart, valueEnd);
+  }
+
+  private place(name: number, start: number, end: number): void {
+    const columns = this.columns[name];
     for (let i = 0; i < columns.length; i++) {
-      columns[i].start = valueStart;
-      columns[i].end = valueEnd;
+      columns[i].start = start;
+      columns[i].end = end;
     }
   }
 }

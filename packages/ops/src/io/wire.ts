@@ -64,27 +64,47 @@ export function nextTag(reader: Reader, end: number): number {
   return tag < 8 ? malformed('no valid field', reader.pos) : tag | 0;
 }
 
+/**
+ * Where the content starts of a delimited field with a one-byte tag, if that field is all from `start` to `end`, and
+ * otherwise -1. Most nested messages are so, and are then entered without a loop over their fields.
+ */
+export function soleField(bytes: Uint8Array, tag: number, start: number, end: number): number {
+  const rest = end - start - 2;
+  if (rest < 0 || bytes[start] !== tag) return -1;
+  if (rest < 0x80) return bytes[start + 1] === rest ? start + 2 : -1;
+  const length = rest - 1;
+  return length < 0x4000 && bytes[start + 1] === ((length & 0x7f) | 0x80) && bytes[start + 2] === length >> 7
+    ? start + 3
+    : -1;
+}
+
 export function skipField(reader: Reader, tag: number): void {
   reader.skipType(tag & 7);
 }
 
+/** Reads four bytes at once, so that no branch depends on a short number's length. Gives 0 for a longer one. */
+function shortVarintLength(word: number): number {
+  const lastBytes = ~word & 0x80808080;
+  return (32 - Math.clz32(lastBytes & -lastBytes)) >> 3;
+}
+
 /** Appends the varints that start before `end`. */
 function appendVarints(reader: Reader, end: number, width: number, out: StringWriter): void {
-  const { buf } = reader;
+  const { view: read, lastStride } = reader.source;
   let { pos } = reader;
   out.reserve((end - pos) * width);
   const { view } = out;
   let { position } = out;
   for (; pos < end; position += width) {
-    const start = pos;
-    let byte = buf[pos++];
-    let low = byte & 0x7f;
+    const word = pos <= lastStride ? read.getInt32(pos, true) : -1;
+    const length = shortVarintLength(word);
+    let low = (word & 0x7f) | ((word >> 1) & 0x3f80) | ((word >> 2) & 0x1fc000) | ((word >> 3) & 0xfe00000);
     let high = 0;
-    for (let shift = 7; byte >= 0x80 && shift < 28 && pos < end; shift += 7)
-      low |= ((byte = buf[pos++]) & 0x7f) << shift;
-    // Most end within four bytes, and need no object to hold 64 bits.
-    if (!(byte < 0x80)) {
-      reader.pos = start;
+    if (length > 0) {
+      low &= (1 << (7 * length)) - 1;
+      pos += length;
+    } else {
+      reader.pos = pos;
       ({ low, high } = reader.int64());
       pos = reader.pos;
     }
@@ -109,13 +129,22 @@ export function appendNumbers(
 ): void {
   const packed = (tag & 7) === DELIMITED;
   if (!packed && (tag & 7) !== wireType) malformed('numbers of the wrong kind', reader.pos);
-  const end = packed ? endOfField(reader, limit) : reader.pos + (wireType === VARINT ? 1 : width);
+  if (packed) return appendPacked(reader, endOfField(reader, limit), wireType, width, out);
+  const start = reader.pos;
+  skipField(reader, tag);
+  const end = reader.pos;
+  reader.pos = start;
+  appendPacked(reader, end, wireType, width, out);
+}
+
+/** As `appendNumbers`, for numbers that fill the bytes from the reader's position to `end`. */
+export function appendPacked(reader: Reader, end: number, wireType: number, width: number, out: StringWriter): void {
   if (wireType === VARINT) appendVarints(reader, end, width, out);
-  else if (end <= limit && ((end - reader.pos) & (width - 1)) === 0) {
+  else if (((end - reader.pos) & (width - 1)) === 0) {
     out.append(reader.source, reader.pos, end);
     reader.pos = end;
   }
-  if (reader.pos < end || reader.pos > (packed ? end : limit)) malformed('a cut number', end);
+  if (reader.pos !== end) malformed('a cut number', end);
 }
 
 /** Adds a delimited field as a string. */

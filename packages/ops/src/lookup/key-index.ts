@@ -1,4 +1,4 @@
-import { Tensor, stringTensor, stringsOf, type DType, type PackedStrings } from '@tensorloom/core';
+import { Tensor, allocatePositions, stringTensor, stringsOf, type DType, type PackedStrings } from '@tensorloom/core';
 import { Scratch } from '../strings/scratch.ts';
 import { StringColumn } from './string-column.ts';
 
@@ -14,14 +14,6 @@ const LOW_MASKS = Int32Array.of(0, 0xff, 0xffff, 0xffffff, -1, -1, -1, -1);
 const HIGH_MASKS = Int32Array.of(0, 0, 0, 0, 0, 0xff, 0xffff, 0xffffff);
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 
-function wordNearEnd(bytes: Uint8Array, at: number): number {
-  return bytes.subarray(at).reduceRight((word, byte) => (word << 8) | byte, 0);
-}
-
-function wordAt({ bytes, view }: PackedStrings, at: number): number {
-  return at + 4 <= bytes.length ? view.getInt32(at, true) : wordNearEnd(bytes, at);
-}
-
 function hashOf({ view }: PackedStrings, start: number, end: number): number {
   let hash = end - start;
   for (let at = start; at < end - 4; at += 4) {
@@ -31,37 +23,55 @@ function hashOf({ view }: PackedStrings, start: number, end: number): number {
   return hash ^ view.getInt32(end - 4, true);
 }
 
-function lowWord(strings: PackedStrings, start: number, end: number): number {
-  return end - start > MAX_SHORT_LENGTH ? hashOf(strings, start, end) : wordAt(strings, start) & LOW_MASKS[end - start];
+/** The eight bytes from `start`, where fewer may be left. */
+function viewNearEnd(bytes: Uint8Array, start: number): DataView {
+  const padded = new Uint8Array(8);
+  padded.set(bytes.subarray(start, start + 8));
+  return new DataView(padded.buffer);
 }
 
-function highWord(strings: PackedStrings, start: number, end: number): number {
+/** Puts the key for a range of bytes in `words`, from `at`. */
+function writeKey(strings: PackedStrings, start: number, end: number, words: Int32Array, at: number): void {
   const length = end - start;
-  return length > MAX_SHORT_LENGTH ? LONG : (wordAt(strings, start + 4) & HIGH_MASKS[length]) | (length << 24);
+  if (length > MAX_SHORT_LENGTH) {
+    words[at] = hashOf(strings, start, end);
+    words[at + 1] = LONG;
+    return;
+  }
+  let { view } = strings;
+  if (start > strings.lastStride) {
+    view = viewNearEnd(strings.bytes, start);
+    start = 0;
+  }
+  words[at] = view.getInt32(start, true) & LOW_MASKS[length];
+  words[at + 1] = (view.getInt32(start + 4, true) & HIGH_MASKS[length]) | (length << 24);
+}
+
+function writeKeys(strings: PackedStrings, words: Int32Array): Int32Array {
+  const { starts, ends, count } = strings;
+  for (let i = 0; i < count; i++) writeKey(strings, starts[i], ends[i], words, 2 * i);
+  return words;
 }
 
 const wordScratch = new Scratch();
 const rowScratch = new Scratch();
+const oneKey = new Int32Array(2);
 
 function wordsOf(keys: Tensor): Int32Array {
-  if (keys.dtype !== 'string') return wordScratch.readWords(keys.dtype === 'int64' ? keys : keys.cast('int64'));
-  const strings = stringsOf(keys);
-  const { starts, ends, count } = strings;
-  const words = wordScratch.words(2 * count);
-  for (let i = 0; i < count; i++) {
-    words[2 * i] = lowWord(strings, starts[i], ends[i]);
-    words[2 * i + 1] = highWord(strings, starts[i], ends[i]);
-  }
-  return words;
+  if (keys.dtype === 'string') return writeKeys(stringsOf(keys), wordScratch.words(2 * keys.size));
+  return wordScratch.readWords(keys.dtype === 'int64' ? keys : keys.cast('int64'));
 }
+
+const stringsIn = (keys: Tensor): PackedStrings | undefined => (keys.dtype === 'string' ? stringsOf(keys) : undefined);
 
 /** The slot where the search for a key begins, in a table of `2 ** (32 - shift)`. */
 function homeOf(low: number, high: number, shift: number): number {
   return Math.imul(low ^ Math.imul(high ^ (low >>> 16), 0x85ebca6b), GOLDEN_RATIO) >>> shift;
 }
 
-/** A search that must go on past its first slot is mispredicted, so most slots are left free. */
-const SLOTS_PER_ROW = 8;
+/** A search that goes past its first slot is mispredicted, so most are left free while they fit the cache. */
+const slotsFor = (rows: number): number => Math.max(2 * rows, Math.min(8 * rows, 1 << 18));
+
 const FIRST_ROWS = 8;
 
 /**
@@ -71,48 +81,32 @@ const FIRST_ROWS = 8;
 export class KeyIndex {
   size = 0;
   /** The row in each slot, or `ABSENT`. */
-  private slots = new Int32Array(SLOTS_PER_ROW * FIRST_ROWS);
+  private slots = allocatePositions(slotsFor(FIRST_ROWS));
   /** The keys by row. */
-  private words = new Int32Array(2 * FIRST_ROWS);
+  private words = allocatePositions(2 * FIRST_ROWS);
   private readonly strings = new StringColumn();
 
   constructor(private readonly dtype: DType) {}
 
   /** The row of each key. */
   find(keys: Tensor): Int32Array {
-    const given = wordsOf(keys);
-    const rows = rowScratch.words(keys.size);
-    const { slots, words } = this;
-    const shift = Math.clz32(slots.length - 1);
-    const isText = this.dtype === 'string';
-    for (let i = 0; i < rows.length; i++) {
-      const low = given[2 * i];
-      const high = given[2 * i + 1];
-      const row = slots[homeOf(low, high, shift)];
-      // All ones unless the slot is free. Hits and misses then take one branch, which is predicted however they mix.
-      const taken = -row >> 31;
-      const isSettled = (((words[2 * row] ^ low) | (words[2 * row + 1] ^ high)) & taken) === 0;
-      rows[i] = isSettled && !(isText && high === LONG) ? row : slots[this.slotOfKey(keys, given, i)];
-    }
-    return rows;
+    return this.findAll(wordsOf(keys), stringsIn(keys), rowScratch.words(keys.size));
   }
 
   /** The row of the string in a range of bytes. */
   findString(strings: PackedStrings, start: number, end: number): number {
-    return this.slots[this.slotOf(lowWord(strings, start, end), highWord(strings, start, end), strings, start, end)];
+    writeKey(strings, start, end, oneKey, 0);
+    return this.slots[this.slotOf(oneKey[0], oneKey[1], strings, start, end)];
   }
 
   /** The row of each key, which for a new one is the next. */
   insert(keys: Tensor): Int32Array {
-    const rows = this.find(keys);
-    const first = rows.indexOf(ABSENT);
-    if (first < 0) return rows;
-    const given = wordsOf(keys);
-    const strings = this.dtype === 'string' ? stringsOf(keys) : undefined;
-    for (let i = first; i < rows.length; i++) {
+    const [given, strings] = [wordsOf(keys), stringsIn(keys)];
+    const rows = this.findAll(given, strings, rowScratch.words(keys.size));
+    for (let i = rows.indexOf(ABSENT); i >= 0 && i < rows.length; i++) {
       if (rows[i] !== ABSENT) continue;
       if (2 * (this.size + 1) === this.words.length) this.grow();
-      const slot = this.slotOfKey(keys, given, i);
+      const slot = this.slotOfKey(given, strings, i);
       if (this.slots[slot] === ABSENT) {
         const row = this.size + 1;
         if (strings !== undefined) this.strings.set(row, strings, strings.starts[i], strings.ends[i]);
@@ -127,16 +121,16 @@ export class KeyIndex {
 
   /** Forgets some keys. The last row takes the place of each, and `move` is told so. */
   remove(keys: Tensor, move: (from: number, to: number) => void): void {
-    const given = wordsOf(keys);
+    const [given, strings] = [wordsOf(keys), stringsIn(keys)];
     for (let i = 0; 2 * i < given.length; i++) {
-      const slot = this.slotOfKey(keys, given, i);
+      const slot = this.slotOfKey(given, strings, i);
       const row = this.slots[slot];
       if (row === ABSENT) continue;
       this.vacate(slot);
       const last = this.size--;
       if (row !== last) this.slots[this.seek(last, last)] = row;
       this.words.copyWithin(2 * row, 2 * last, 2 * last + 2);
-      if (this.dtype === 'string') this.strings.move(last, row);
+      if (strings !== undefined) this.strings.move(last, row);
       move(last, row);
     }
   }
@@ -153,10 +147,24 @@ export class KeyIndex {
     return Tensor.fromBytes(this.words.subarray(2, 2 * size + 2), { dtype: 'int64', shape: [size] }).cast(dtype);
   }
 
-  private slotOfKey(keys: Tensor, given: Int32Array, i: number): number {
-    if (this.dtype !== 'string') return this.slotOf(given[2 * i], given[2 * i + 1], undefined, 0, 0);
-    const strings = stringsOf(keys);
-    return this.slotOf(given[2 * i], given[2 * i + 1], strings, strings.starts[i], strings.ends[i]);
+  private findAll(given: Int32Array, strings: PackedStrings | undefined, rows: Int32Array): Int32Array {
+    const { slots, words } = this;
+    const shift = Math.clz32(slots.length - 1);
+    for (let i = 0; i < rows.length; i++) {
+      const low = given[2 * i];
+      const high = given[2 * i + 1];
+      const row = slots[homeOf(low, high, shift)];
+      // All ones unless the slot is free. Hits and misses then take one branch, which is predicted however they mix.
+      const taken = -row >> 31;
+      const differences = ((words[2 * row] ^ low) | (words[2 * row + 1] ^ high)) & taken;
+      const isSettled = differences === 0 && (high !== LONG || strings === undefined);
+      rows[i] = isSettled ? row : slots[this.slotOfKey(given, strings, i)];
+    }
+    return rows;
+  }
+
+  private slotOfKey(given: Int32Array, strings: PackedStrings | undefined, i: number): number {
+    return this.slotOf(given[2 * i], given[2 * i + 1], strings, strings?.starts[i] ?? 0, strings?.ends[i] ?? 0);
   }
 
   /** The slot that holds a key, or the free one where it belongs. A string comes with its range of bytes. */
@@ -195,9 +203,9 @@ export class KeyIndex {
   }
 
   private grow(): void {
-    const words = new Int32Array(2 * this.words.length);
+    const words = allocatePositions(2 * this.words.length);
     words.set(this.words);
-    [this.words, this.slots] = [words, new Int32Array(2 * this.slots.length)];
+    [this.words, this.slots] = [words, allocatePositions(slotsFor(words.length / 2))];
     for (let row = 1; row <= this.size; row++) this.slots[this.seek(row, ABSENT)] = row;
   }
 }

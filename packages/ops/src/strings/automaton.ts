@@ -1,6 +1,9 @@
 import type { PackedStrings } from '@tensorloom/core';
 
-/** One step of the program that re2js compiles a pattern to. Its class names the values of `op`. */
+/**
+ * One step of the program that re2js compiles a pattern to. Its class names the values of `op`. The library leaves
+ * this untyped, so its version is pinned.
+ */
 interface Instruction {
   readonly constructor: Record<'ALT' | 'ALT_MATCH' | 'CAPTURE' | 'NOP' | 'EMPTY_WIDTH' | 'MATCH', number> & {
     isRuneOp(op: number): boolean;

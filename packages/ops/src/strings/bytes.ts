@@ -3,10 +3,12 @@ import {
   StringWriter,
   Tensor,
   decodeText,
+  fromExternal,
   stringTensor,
   stringsOf,
   type DType,
   type PackedStrings,
+  type PlainDType,
   type Shape,
   type TensorType,
 } from '@tensorloom/core';
@@ -20,6 +22,8 @@ export function eachTo(dtype: DType): (args: { readonly input: Tensor }) => Tens
 /** One string, in the form that a writer copies fastest. */
 export const packText = (text: string): PackedStrings =>
   new StringWriter(1, text.length).appendText(text).end().finish();
+
+export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export const isSpace = (byte: number): boolean => byte <= 32 && (byte === 32 || (byte >= 9 && byte <= 13));
 
@@ -66,6 +70,14 @@ export function mapStrings(
     out.end();
   }
   return writtenTensor(out, input.shape);
+}
+
+/** From this size, borrowing memory is quicker than copying it. */
+const MIN_BORROWED_BYTES = 1 << 16;
+
+/** A tensor of some part of packed strings, which it may share since they never change. */
+export function sharingTensor(part: Uint8Array | Int32Array, dtype: PlainDType, shape: Shape = [part.length]): Tensor {
+  return (part.byteLength < MIN_BORROWED_BYTES ? Tensor.fromBytes : fromExternal)(part, { dtype, shape });
 }
 
 /** Counts or positions below 2^31 as an int32 or int64 tensor, without a bigint for each. */

@@ -68,32 +68,38 @@ export function length(x: TensorLike, options?: UnitOptions): Tensor {
   return StringLength({ input: x, ...checkOptions('length', options, ['unit']) });
 }
 
-/** `positions` and `lengths` have one value for all the strings, or one for each. */
-function substrings(
+/** The starts and then the ends. `positions` and `lengths` have one value for all the strings, or one for each. */
+function substringRanges(
   strings: PackedStrings,
-  positions: readonly number[],
-  lengths: readonly number[],
+  positions: Int32Array,
+  lengths: Int32Array,
   inBytes: boolean,
-): PackedStrings {
+): Int32Array {
   const { bytes, count } = strings;
   const step = positions.length === 1 ? 0 : 1;
-  const starts = allocatePositions(count);
-  const ends = allocatePositions(count);
-  for (let i = 0; i < count; i++) {
+  const ranges = allocatePositions(2 * count);
+  for (let i = 0, given = 0; i < count; i++, given += step) {
     const start = strings.starts[i];
     const end = strings.ends[i];
     const size = inBytes ? end - start : countCharacters(bytes, start, end);
-    const position = positions[step * i];
-    if (Math.abs(position) > size) {
-      throw invalidArgument(`'pos' must be in [${-size}, ${size}] for ${quote(strings.at(i))}, got ${position}.`);
-    }
+    const position = positions[given];
     const skipped = position < 0 ? position + size : position;
-    const taken = lengths[step * i] < 0 ? size : lengths[step * i];
+    if (skipped < 0 || skipped > size) refusePosition(strings.at(i), size, position);
+    const taken = lengths[given] < 0 ? size - skipped : Math.min(lengths[given], size - skipped);
     const first = inBytes ? start + skipped : skipCharacters(bytes, start, end, skipped);
-    starts[i] = first;
-    ends[i] = inBytes ? Math.min(end, first + taken) : skipCharacters(bytes, first, end, taken);
+    ranges[i] = first;
+    ranges[count + i] = inBytes ? first + taken : skipCharacters(bytes, first, end, taken);
   }
-  return strings.select(starts, ends);
+  return ranges;
+}
+
+function refusePosition(text: Uint8Array, size: number, position: number): never {
+  throw invalidArgument(`'pos' must be in [${-size}, ${size}] for ${quote(text)}, got ${position}.`);
+}
+
+/** No string is long enough to tell a larger number from the largest int32. */
+function clampedNumbers(tensor: Tensor): Int32Array {
+  return new Int32Array(numbersOf(tensor).map((value) => Math.max(-(2 ** 31), Math.min(value, 2 ** 31 - 1))));
 }
 
 export const Substr = defineOp('Substr', {
@@ -106,8 +112,10 @@ export const Substr = defineOp('Substr', {
   host({ input: x, pos, len, unit: counted }) {
     const shape = broadcastShapes(x.shape, pos.shape);
     const spread = (each: Tensor): Tensor => (pos.rank === 0 ? each : broadcastTo(each, shape));
-    const [positions, lengths] = [pos, len].map((each) => numbersOf(spread(each)));
-    return stringTensor(substrings(stringsOf(spread(x)), positions, lengths, counted === 'BYTE'), shape);
+    const [positions, lengths] = [pos, len].map((each) => clampedNumbers(spread(each)));
+    const strings = stringsOf(spread(x));
+    const ranges = substringRanges(strings, positions, lengths, counted === 'BYTE');
+    return stringTensor(strings.select(ranges.subarray(0, strings.count), ranges.subarray(strings.count)), shape);
   },
 });
 

@@ -11,7 +11,7 @@ import {
   type TensorLike,
 } from '@tensorloom/core';
 import * as prim from '../base/primitives.ts';
-import { eachTo, indexTensor } from './bytes.ts';
+import { eachTo, sharingTensor } from './bytes.ts';
 import { results } from './scratch.ts';
 
 const inputs = { input: input.tensor('string') };
@@ -34,7 +34,7 @@ function bucketsOf(
 ): Tensor {
   const { bytes, starts, ends } = stringsOf(x);
   return withBackend(hostBackend(), () => {
-    const ranges = [starts, ends].map((positions) => indexTensor(positions, 'int32'));
+    const ranges = [starts, ends].map((positions) => sharingTensor(positions, 'int32'));
     const settings = Tensor.fromBytes(BigUint64Array.of(BigInt(count), ...key), { dtype: 'uint64', shape: [3] });
     const buckets = prim.call('hashStrings', [paddedTensor(bytes), ...ranges, settings], attrs);
     return buckets.concrete('hashStrings').share(x.shape, 'int64');

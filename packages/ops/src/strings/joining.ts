@@ -32,36 +32,42 @@ function joinedShape(inputs: readonly Tensor[]): PartialShape {
   return shapes.length === 0 ? [] : shapes.reduce((a, b) => mergeShapes(a, b, 'the shapes of all but scalars'));
 }
 
+/** What goes between strings. It is mostly one byte, which needs no copying loop. */
+class Glue {
+  readonly length: number;
+  private readonly text: PackedStrings;
+  private readonly first: number;
+
+  constructor(text: string) {
+    this.text = packText(text);
+    this.length = this.text.ends[0];
+    this.first = this.text.bytes[0];
+  }
+
+  appendTo(out: StringWriter): void {
+    if (this.length === 1) out.appendByte(this.first);
+    else if (this.length > 1) out.append(this.text, 0, this.length);
+  }
+}
+
 /** Joins the strings at each of `count` positions. A part with one string gives it to all. */
-function joinAcross(parts: readonly PackedStrings[], count: number, glue: PackedStrings): StringWriter {
-  const glueLength = glue.totalLength();
-  const lengths = parts.map((part) => part.totalLength() * (part.count === 1 ? count : 1) + glueLength * count);
-  const out = new StringWriter(
-    count,
-    lengths.reduce((a, b) => a + b, -glueLength * count),
-  );
+function joinAcross(parts: readonly PackedStrings[], count: number, glue: Glue, out: StringWriter): void {
+  const first = parts[0];
   for (let i = 0; i < count; i++) {
-    for (let index = 0; index < parts.length; index++) {
+    out.appendString(first, first.count === 1 ? 0 : i);
+    for (let index = 1; index < parts.length; index++) {
       const part = parts[index];
-      if (index > 0) out.append(glue, 0, glueLength);
+      glue.appendTo(out);
       out.appendString(part, part.count === 1 ? 0 : i);
     }
     out.end();
   }
-  return out;
 }
 
 /** Appends the strings from `first` up to `last`, with `glue` between them. */
-function appendJoined(
-  strings: PackedStrings,
-  first: number,
-  last: number,
-  glue: PackedStrings,
-  out: StringWriter,
-): void {
-  const glueLength = glue.ends[0];
+function appendJoined(strings: PackedStrings, first: number, last: number, glue: Glue, out: StringWriter): void {
   for (let i = first; i < last; i++) {
-    if (i > first) out.append(glue, 0, glueLength);
+    if (i > first) glue.appendTo(out);
     out.appendString(strings, i);
   }
 }
@@ -72,7 +78,12 @@ export const StringJoin = defineOp('StringJoin', {
   infer: ({ inputs }) => ({ dtype: 'string', shape: joinedShape(inputs) }),
   host({ inputs, separator: between }) {
     const shape = joinedShape(inputs) as Shape;
-    return writtenTensor(joinAcross(inputs.map(stringsOf), sizeOf(shape), packText(between)), shape);
+    const [parts, count, glue] = [Array.from(inputs, stringsOf), sizeOf(shape), new Glue(between)];
+    let length = glue.length * (parts.length - 1) * count;
+    for (const part of parts) length += part.totalLength() * (part.count === 1 ? count : 1);
+    const out = new StringWriter(count, length);
+    joinAcross(parts, count, glue, out);
+    return writtenTensor(out, shape);
   },
 });
 
@@ -101,9 +112,9 @@ export const ReduceJoin = defineOp('ReduceJoin', {
     const strings = stringsOf(perm.every((axis, i) => axis === i) ? inputs : transpose(inputs, { perm }));
     const shape = reducedShape(inputs.shape, axes, keep_dims);
     const count = sizeOf(axes.map((axis) => inputs.shape[axis]));
-    const glue = packText(between);
+    const glue = new Glue(between);
     const rows = sizeOf(shape);
-    const out = new StringWriter(rows, strings.totalLength() + glue.totalLength() * Math.max(strings.count - rows, 0));
+    const out = new StringWriter(rows, strings.totalLength() + glue.length * Math.max(strings.count - rows, 0));
     for (let row = 0; row < rows; row++) {
       appendJoined(strings, row * count, (row + 1) * count, glue, out);
       out.end();
@@ -153,17 +164,17 @@ export const StringNGrams = defineOp('StringNGrams', {
   host({ data, data_splits, ngram_widths, pad_width, preserve_short_sequences, ...texts }) {
     const tokens = stringsOf(data);
     const splits = checkedSplits(data_splits, tokens.count, 'data_splits');
-    const glue = packText(texts.separator);
+    const glue = new Glue(texts.separator);
     const left = packText(texts.left_pad + texts.separator);
     const right = packText(texts.separator + texts.right_pad);
-    const expectedBytes = tokens.totalLength() + tokens.count * glue.totalLength();
+    const expectedBytes = tokens.totalLength() + tokens.count * glue.length;
     const out = new StringWriter(tokens.count, ngram_widths.some((width) => width > 1) ? 2 * expectedBytes : 0);
     const addNgrams = (start: number, end: number, width: number): void => {
       const padding = pad_width < 0 ? width - 1 : Math.min(pad_width, width - 1);
       for (let first = start - padding, last = first + width; last <= end + padding; first++, last++) {
         for (let i = first; i < start; i++) out.appendString(left, 0);
         // With no token between the pads, each would bring a separator.
-        if (start === end) out.position -= glue.ends[0];
+        if (start === end) out.position -= glue.length;
         appendJoined(tokens, Math.max(first, start), Math.min(last, end), glue, out);
         for (let i = end; i < last; i++) out.appendString(right, 0);
         out.end();

@@ -12,25 +12,29 @@ const ARRAYS = {
 
 export type ReadableDType = keyof typeof ARRAYS;
 
-const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
-const [PLUS, MINUS, POINT, ZERO] = [...'+-.0'].map((character) => character.charCodeAt(0));
+const PLUS = 0x2b;
+const MINUS = 0x2d;
+const POINT = 0x2e;
+const ZERO = 0x30;
 
 /** The value of plain digits, if one exact division gives it, and otherwise NaN. */
 function shortDecimal(text: Uint8Array, start: number, end: number, allowPoint: boolean): number {
-  const negative = text[start] === MINUS;
-  const first = negative || text[start] === PLUS ? start + 1 : start;
+  // Signs come in any order, so no branch depends on one.
+  const negative = Number(text[start] === MINUS);
+  const first = start + (negative | Number(text[start] === PLUS));
   let digits = 0;
-  let point = -1;
+  let point = end;
   for (let at = first; at < end; at++) {
     const digit = text[at] - ZERO;
-    if (digit >= 0 && digit <= 9) digits = digits * 10 + digit;
-    else if (text[at] === POINT && allowPoint && point < 0) point = at;
+    if (digit >>> 0 <= 9) digits = digits * 10 + digit;
+    else if (digit === POINT - ZERO && allowPoint && point === end) point = at;
     else return NaN;
   }
-  const decimals = point < 0 ? 0 : end - point - 1;
-  if (end - first <= (point < 0 ? 0 : 1) || digits > Number.MAX_SAFE_INTEGER || decimals > 22) return NaN;
-  return (negative ? -digits : digits) / POWERS_OF_TEN[decimals];
+  const decimals = point === end ? 0 : end - point - 1;
+  if (point - first + decimals <= 0 || digits > Number.MAX_SAFE_INTEGER || decimals > 22) return NaN;
+  return (digits / POWERS_OF_TEN[decimals]) * (1 - 2 * negative);
 }
 
 /** Fills a tensor with numbers that are written as text. */
@@ -54,10 +58,8 @@ export class NumberReader {
 
   /** Reads part of `text` into element `index`, and says whether it was a number that fits. */
   read(index: number, text: Uint8Array, start: number, end: number): boolean {
-    while (start < end && isSpace(text[start])) start++;
-    while (end > start && isSpace(text[end - 1])) end--;
     const value = shortDecimal(text, start, end, this.range === undefined);
-    if (Number.isNaN(value)) return this.readLong(index, decodeText(text.subarray(start, end)));
+    if (Number.isNaN(value)) return this.readUnusual(index, text, start, end);
     if (this.wide) {
       this.data[2 * index] = value;
       this.data[2 * index + 1] = Math.floor(value / 2 ** 32);
@@ -76,6 +78,14 @@ export class NumberReader {
 
   toTensor(shape: Shape): Tensor {
     return Tensor.fromBytes(this.data, { dtype: this.dtype, shape });
+  }
+
+  private readUnusual(index: number, text: Uint8Array, start: number, end: number): boolean {
+    const length = end - start;
+    while (start < end && isSpace(text[start])) start++;
+    while (end > start && isSpace(text[end - 1])) end--;
+    if (end - start < length) return this.read(index, text, start, end);
+    return this.readLong(index, decodeText(text.subarray(start, end)));
   }
 
   private readLong(index: number, text: string): boolean {

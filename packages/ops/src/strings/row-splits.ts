@@ -25,16 +25,21 @@ export function longestRow(splits: Int32Array): number {
   return longest;
 }
 
-/** The indices and dense shape of the sparse matrix whose rows these are. */
-export function sparseLayout(splits: Int32Array): { indices: Tensor; shape: Tensor } {
-  const rows = splits.length - 1;
-  const words = results.words(4 * splits[rows]).fill(0);
-  for (let row = 0, at = 0; row < rows; row++) {
+/** Sets the low words of each value's int64 row and column. */
+function writeIndices(splits: Int32Array, words: Int32Array): void {
+  for (let row = 0, at = 0; row + 1 < splits.length; row++) {
     for (let column = 0, count = splits[row + 1] - splits[row]; column < count; column++, at += 4) {
       words[at] = row;
       words[at + 2] = column;
     }
   }
+}
+
+/** The indices and dense shape of the sparse matrix whose rows these are. */
+export function sparseLayout(splits: Int32Array): { indices: Tensor; shape: Tensor } {
+  const rows = splits.length - 1;
+  const words = results.words(4 * splits[rows]).fill(0);
+  writeIndices(splits, words);
   return {
     indices: Tensor.fromBytes(words, { dtype: 'int64', shape: [splits[rows], 2] }),
     shape: indexTensor(Int32Array.of(rows, longestRow(splits)), 'int64'),

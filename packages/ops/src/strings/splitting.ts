@@ -6,6 +6,7 @@ import {
   input,
   stringTensor,
   stringsOf,
+  type PackedStrings,
   type Tensor,
   type TensorType,
 } from '@tensorloom/core';
@@ -52,16 +53,19 @@ type AddTokens = (bytes: Uint8Array, start: number, end: number, out: Tokens) =>
 
 const USUAL_TOKEN_BYTES = 5;
 
-/** A sparse matrix with a row for each line, which holds what `addTokens` adds for it. */
-function tokenize(lines: Tensor, addTokens: AddTokens): [Tensor, Tensor, Tensor] {
-  const strings = stringsOf(lines);
-  const { bytes, starts, ends, count } = strings;
-  const out = new Tokens(Math.ceil(bytes.length / USUAL_TOKEN_BYTES));
-  const splits = new Int32Array(count + 1);
-  for (let row = 0; row < count; row++) {
+function addRows({ bytes, starts, ends }: PackedStrings, addTokens: AddTokens, out: Tokens, splits: Int32Array): void {
+  for (let row = 0; row < starts.length; row++) {
     addTokens(bytes, starts[row], ends[row], out);
     splits[row + 1] = out.count;
   }
+}
+
+/** A sparse matrix with a row for each line, which holds what `addTokens` adds for it. */
+function tokenize(lines: Tensor, addTokens: AddTokens): [Tensor, Tensor, Tensor] {
+  const strings = stringsOf(lines);
+  const out = new Tokens(Math.ceil(strings.bytes.length / USUAL_TOKEN_BYTES));
+  const splits = new Int32Array(strings.count + 1);
+  addRows(strings, addTokens, out, splits);
   const tokens = strings.select(out.starts.subarray(0, out.count), out.ends.subarray(0, out.count));
   const { indices, shape } = sparseLayout(splits);
   return [indices, stringTensor(tokens, [out.count]), shape];
