@@ -89,6 +89,23 @@ test('a table of short and long strings follows a Map through inserts and remova
   expect(new Map(keys.array().map((key, i) => [key, exported[i]]))).toEqual(model);
 });
 
+test('a table of small, negative and wide integers follows a Map', () => {
+  const table = new lookup.MutableHashTable('int64', 'int32', -1);
+  const model = new Map();
+  const someKeys = (count) => many(count, () => BigInt(below(3000) - 200) + (below(4) === 0 ? 2n ** 32n : 0n));
+  for (let round = 0; round < 30; round++) {
+    const [keys, removed, asked] = [someKeys(200), someKeys(300), someKeys(2000)];
+    table.insert(
+      keys,
+      many(200, (i) => i),
+    );
+    keys.forEach((key, i) => model.set(key, i));
+    table.remove(removed);
+    for (const key of removed) model.delete(key);
+    expect(table.lookup(asked).array()).toEqual(asked.map((key) => model.get(key) ?? -1));
+  }
+});
+
 test.each(['float32', 'float16', 'int8', 'int64'])(
   'a large lookup of %s rows takes either kind of default',
   (dtype) => {

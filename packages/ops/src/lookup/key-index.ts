@@ -84,6 +84,8 @@ export class KeyIndex {
   private slots = allocatePositions(slotsFor(FIRST_ROWS));
   /** The keys by row. */
   private words = allocatePositions(2 * FIRST_ROWS);
+  /** The rows of small integers again, by key. Ids are mostly small, and are then found without a search. */
+  private direct = allocatePositions(0);
   private readonly strings = new StringColumn();
 
   constructor(private readonly dtype: DType) {}
@@ -113,6 +115,7 @@ export class KeyIndex {
         this.words[2 * row] = given[2 * i];
         this.words[2 * row + 1] = given[2 * i + 1];
         this.slots[slot] = this.size = row;
+        this.setDirect(row, row);
       }
       rows[i] = this.slots[slot];
     }
@@ -129,6 +132,8 @@ export class KeyIndex {
       this.vacate(slot);
       const last = this.size--;
       if (row !== last) this.slots[this.seek(last, last)] = row;
+      this.setDirect(last, row);
+      this.setDirect(row, ABSENT);
       this.words.copyWithin(2 * row, 2 * last, 2 * last + 2);
       if (strings !== undefined) this.strings.move(last, row);
       move(last, row);
@@ -148,11 +153,16 @@ export class KeyIndex {
   }
 
   private findAll(given: Int32Array, strings: PackedStrings | undefined, rows: Int32Array): Int32Array {
-    const { slots, words } = this;
+    const { slots, words, direct } = this;
+    const directCount = direct.length;
     const shift = Math.clz32(slots.length - 1);
     for (let i = 0; i < rows.length; i++) {
       const low = given[2 * i];
       const high = given[2 * i + 1];
+      if (high === 0 && low >>> 0 < directCount) {
+        rows[i] = direct[low];
+        continue;
+      }
       const row = slots[homeOf(low, high, shift)];
       // All ones unless the slot is free. Hits and misses then take one branch, which is predicted however they mix.
       const taken = -row >> 31;
@@ -177,6 +187,12 @@ export class KeyIndex {
       if (words[2 * row] !== low || words[2 * row + 1] !== high) continue;
       if (strings === undefined || high !== LONG || this.strings.holds(row, strings, start, end)) return slot;
     }
+  }
+
+  /** Makes the key that is in `row` lead to `target`, if it is a small integer. */
+  private setDirect(row: number, target: number): void {
+    const low = this.words[2 * row];
+    if (this.words[2 * row + 1] === 0 && low >>> 0 < this.direct.length) this.direct[low] = target;
   }
 
   private homeOfRow(row: number): number {
@@ -206,6 +222,10 @@ export class KeyIndex {
     const words = allocatePositions(2 * this.words.length);
     words.set(this.words);
     [this.words, this.slots] = [words, allocatePositions(slotsFor(words.length / 2))];
-    for (let row = 1; row <= this.size; row++) this.slots[this.seek(row, ABSENT)] = row;
+    if (this.dtype !== 'string') this.direct = allocatePositions(words.length);
+    for (let row = 1; row <= this.size; row++) {
+      this.slots[this.seek(row, ABSENT)] = row;
+      this.setDirect(row, row);
+    }
   }
 }
