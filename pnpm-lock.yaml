@@ -183,9 +183,6 @@ importers:
       '@tensorloom/core':
         specifier: workspace:*
         version: link:../core
-      farmhash-modern:
-        specifier: ^1.1.0
-        version: 1.1.0
       gifenc:
         specifier: ^1.0.3
         version: 1.0.3
@@ -193,7 +190,7 @@ importers:
         specifier: ^8.8.1
         version: 8.8.1
       re2js:
-        specifier: ^2.12.0
+        specifier: 2.12.0
         version: 2.12.0
 
   packages/tensorloom:
@@ -1345,10 +1342,6 @@ packages:
 
   extendable-error@0.1.7:
     resolution: {integrity: sha512-UOiS2in6/Q0FK0R0q6UY9vYpQ21mr/Qn1KOnte7vsACuNJf514WvCCUHSRCPcgjPT2bAhNIJdlE6bVap1GKmeg==}
-
-  farmhash-modern@1.1.0:
-    resolution: {integrity: sha512-6ypT4XfgqJk/F3Yuv4SX26I3doUjt0GTG4a+JgWxXQpxXzTBq8fPUeGHfcYMMDPHJHm3yPOSjaeBwBGAHWXCdA==}
-    engines: {node: '>=18.0.0'}
 
   fast-check@4.11.1:
     resolution: {integrity: sha512-Kj5b8mS4aSm19XLX0jMewF+uixh57G8Uw2kE5vhjXETUuJzAQ6r3j3c3intUplKjbw4q8nq9UkBHeSHw4gw5tA==}
@@ -3150,8 +3143,6 @@ snapshots:
   expect-type@1.4.0: {}
 
   extendable-error@0.1.7: {}
-
-  farmhash-modern@1.1.0: {}
 
   fast-check@4.11.1:
     dependencies:
