@@ -24,20 +24,16 @@ const model = new tf.keras.Sequential([
 ]);
 model.summary();
 
-const learningRate = 0.003;
-const optimizer = new optimizers.Adam({ learningRate });
+// Smaller steps towards the end let the weights settle.
+const batchSize = 128;
+const learningRate = new optimizers.schedules.PolynomialDecay(0.003, epochs * Math.ceil(train.labels.size / batchSize));
 model.compile({
-  optimizer,
+  optimizer: new optimizers.Adam({ learningRate }),
   loss: new losses.SparseCategoricalCrossentropy({ fromLogits: true }),
   metrics: ['accuracy'],
 });
 
-await model.fit(train.images, train.labels, {
-  epochs,
-  batchSize: 128,
-  // Smaller steps towards the end let the weights settle.
-  callbacks: [{ onEpochBegin: (epoch) => optimizer.learningRate.assign(learningRate * (1 - epoch / epochs)) }],
-});
+await model.fit(train.images, train.labels, { epochs, batchSize });
 
 const { accuracy } = await model.evaluate(test.images, test.labels, { batchSize: 250, verbose: 0 });
 console.log(`Test accuracy: ${(100 * accuracy).toFixed(2)}%`);

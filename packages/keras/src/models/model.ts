@@ -60,6 +60,11 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
     return this.#optimizer ?? this.needsCompiling('an optimizer');
   }
 
+  /** @internal A model with a `trainStep` of its own may do without. */
+  get hasOptimizer(): boolean {
+    return this.#optimizer !== undefined;
+  }
+
   /** The running loss, the metrics of `compile`, and any that the model or its layers hold as properties. */
   get metrics(): Metric[] {
     const members = this.flattenLayers().flatMap((layer) => layer.members());

@@ -135,6 +135,7 @@ export class Trainer {
       progress.report(logs);
       await run.callbacks.call('onEpochEnd', epoch, logs);
     }
+    if (model.hasOptimizer) model.optimizer.finalizeVariableValues();
     await run.callbacks.call('onTrainEnd', logs);
   }
 

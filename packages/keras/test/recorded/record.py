@@ -84,6 +84,8 @@ METRICS = [
     ("BinaryAccuracy", {"threshold": 0.8}, "oneHot"),
 ]
 
+ADAPTIVE = "AdamW Adamax Nadam Lamb Lion RMSprop Adadelta Adagrad Ftrl Adafactor"
+FTRL_STRENGTHS = {f"{kind}RegularizationStrength": 0.2 for kind in ("l1", "l2", "l2Shrinkage")}
 OPTIMIZERS = [
     ("SGD", {}),
     ("SGD", {"learningRate": 0.1, "momentum": 0.9}),
@@ -91,6 +93,41 @@ OPTIMIZERS = [
     ("Adam", {}),
     ("Adam", {"learningRate": 0.1, "beta1": 0.8, "beta2": 0.5, "epsilon": 0.01}),
     ("Adam", {"learningRate": 0.1, "beta2": 0.5, "amsgrad": True}),
+    *[(name, {"learningRate": 0.1}) for name in ADAPTIVE.split()],
+    ("RMSprop", {"learningRate": 0.1, "rho": 0.7, "momentum": 0.5, "centered": True}),
+    ("Adadelta", {"learningRate": 1.0, "rho": 0.5, "epsilon": 0.01}),
+    ("Adafactor", {"learningRate": 0.6, "epsilon2": 0.9, "clipThreshold": 0.5}),
+    ("Ftrl", {"learningRate": 0.1, "learningRatePower": -0.7, "beta": 0.3, **FTRL_STRENGTHS}),
+    ("SGD", {"learningRate": 0.1, "weightDecay": 0.5, "clipvalue": 0.3}),
+    ("SGD", {"learningRate": 0.1, "clipnorm": 1.0}),
+    ("SGD", {"learningRate": 0.1, "globalClipnorm": 1.4}),
+    ("Adam", {"learningRate": 0.1, "gradientAccumulationSteps": 2, "weightDecay": 0.1, "clipnorm": 0.5}),
+    ("SGD", {"learningRate": 0.1, "useEma": True, "emaMomentum": 0.6, "emaOverwriteFrequency": 3}),
+]
+
+SCHEDULES = [
+    ("ExponentialDecay", [0.9, 4, 0.5], {}),
+    ("ExponentialDecay", [0.9, 4, 0.5], {"staircase": True}),
+    ("InverseTimeDecay", [0.9, 4, 0.5], {}),
+    ("PolynomialDecay", [0.9, 7], {"power": 2.0}),
+    ("PolynomialDecay", [0.9, 7], {"endLearningRate": 0.1, "cycle": True}),
+    ("PiecewiseConstantDecay", [[3, 8], [0.9, 0.5, 0.1]], {}),
+    ("CosineDecay", [0.9, 12], {"alpha": 0.1}),
+    ("CosineDecay", [0.1, 9], {"warmupTarget": 0.9, "warmupSteps": 4}),
+    ("CosineDecayRestarts", [0.9, 3], {"mMul": 0.5, "alpha": 0.1}),
+    ("CosineDecayRestarts", [0.9, 5], {"tMul": 1.0}),
+]
+
+# What each callback is told that the loss was, epoch by epoch.
+FIGURES = [5, 4, 4.2, 3.95, 4.1, 4.3, 2, 2.5, 2.4, 2.3, 2.2, 2.1]
+CALLBACKS = [
+    ("EarlyStopping", {}),
+    ("EarlyStopping", {"patience": 2}),
+    ("EarlyStopping", {"patience": 2, "minDelta": 0.1, "restoreBestWeights": True}),
+    ("EarlyStopping", {"patience": 3, "baseline": 3}),
+    ("EarlyStopping", {"patience": 2, "mode": "max", "startFromEpoch": 3, "restoreBestWeights": True}),
+    ("ReduceLROnPlateau", {"patience": 2, "factor": 0.5}),
+    ("ReduceLROnPlateau", {"patience": 1, "cooldown": 2, "minLr": 0.002}),
 ]
 
 
@@ -123,7 +160,7 @@ class Generator:
 
 
 def construct(module, name, options, args=()):
-    snake_case = {re.sub(r"([A-Z]|\d)", r"_\1", key).lower(): value for key, value in options.items()}
+    snake_case = {re.sub(r"([A-Z]|(?<!^l)\d)", r"_\1", key).lower(): value for key, value in options.items()}
     return getattr(module, name)(*args, **snake_case)
 
 
@@ -187,6 +224,23 @@ def record_optimizer(name, options):
     return {"name": name, "options": options, "state": state}
 
 
+def record_schedule(name, args, options):
+    schedule = construct(keras.optimizers.schedules, name, options, args)
+    return {"name": name, "args": args, "options": options, "rates": flat([schedule(step) for step in range(23)])}
+
+
+def record_callback(name, options):
+    model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1, use_bias=False, kernel_initializer="zeros")])
+    model.compile(keras.optimizers.SGD(0.1), "mse")
+    script = keras.callbacks.LambdaCallback(on_epoch_end=lambda epoch, logs: logs.update(val_loss=FIGURES[epoch]))
+    callbacks = [script, construct(keras.callbacks, name, options)]
+    history = model.fit(np.ones((1, 1)), np.ones((1, 1)), epochs=len(FIGURES), callbacks=callbacks, verbose=0).history
+    return {
+        **{"name": name, "options": options, "figures": FIGURES, "weight": flat(model.weights[0])},
+        "history": {key: flat(values) for key, values in history.items()},
+    }
+
+
 def record_workload(name):
     generator = Generator()
     model, inputs, labels, optimizer = WORKLOADS[name]()
@@ -226,5 +280,7 @@ write("layers", [record_layer(*case) for case in LAYERS])
 write("losses", [record_loss(*case) for case in LOSSES])
 write("metrics", [record_metric(*case) for case in METRICS])
 write("optimizers", [record_optimizer(*case) for case in OPTIMIZERS])
+write("schedules", [record_schedule(*case) for case in SCHEDULES])
+write("callbacks", [record_callback(*case) for case in CALLBACKS])
 write("fit", [record_fit()])
 write("workloads", [record_workload(name) for name in ("mlp", "cnn", "resnet20")])
