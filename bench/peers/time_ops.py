@@ -47,7 +47,7 @@ def median_microseconds(call, seconds):
 def time_case(expression, inputs, size, seconds, prelude=""):
     tensors = [load(**description) for description in inputs.values()]
     scope = {"tf": tf, "by": lambda small, large: large if size == "large" else small}
-    scope.update(zip(inputs, tensors))
+    scope.update(zip(inputs, tensors, strict=True))
     exec(prelude, scope)
     eager = eval(f"lambda {', '.join(inputs)}: {expression}", scope)
     traced = tf.function(eager, autograph=False)
