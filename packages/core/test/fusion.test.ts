@@ -102,3 +102,14 @@ test('intermediates share memory by liveness', () => {
   const deep = (a) => Array.from({ length: 30 }).reduce((y) => y.matmul(a).tanh(), a);
   expect(arenaBytes(deep, square)).toBe(2 * 128 * 128 * 4);
 });
+
+test('a scatter that gives a result starts from a base made in its place', () => {
+  const place = (updates) => tf.scatterNd([[5], [9]], updates, [100_000]);
+  expect(arenaBytes(place, tf.ones([2]))).toBeLessThan(100_000);
+  expect(
+    tf
+      .function(place)(tf.ones([2]))
+      .reduceSum()
+      .item(),
+  ).toBe(2);
+});

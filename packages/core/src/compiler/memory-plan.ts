@@ -1,7 +1,7 @@
 import { byteLengthOf } from '../primitives/type-rule.ts';
 import { Arena, type Block } from './arena.ts';
 import type { Schedule } from './fusion/scheduler.ts';
-import type { Unit } from './fusion/unit.ts';
+import { KernelUnit, type Unit } from './fusion/unit.ts';
 import { isGiven, type Value } from './ir.ts';
 import type { Place, Plan } from './plan.ts';
 
@@ -30,6 +30,16 @@ export function planMemory({ units, results, overwritten }: Schedule): PlannedPr
 
   const lastUsers = new Map<Value, Unit>();
   for (const unit of units) for (const value of [...unit.reads, ...unit.writes]) lastUsers.set(value, unit);
+
+  // A kernel copies its first operand unless it may work in place, so that operand is made where the result must go.
+  for (const unit of units.toReversed()) {
+    if (!(unit instanceof KernelUnit)) continue;
+    const [result] = unit.writes;
+    if (places.get(result)?.space !== 'output') continue;
+    const isSpare = (read: Value): boolean => !places.has(read) && lastUsers.get(read) === unit;
+    const base = [...unit.reads].find((read) => isSpare(read) && unit.mayOverwrite(read, result));
+    if (base !== undefined) places.set(base, placeOf(result));
+  }
 
   const arena = new Arena();
   const blocks = new Map<Value, Block>();

@@ -70,6 +70,16 @@ ApplyElements<Index> FindElementCombiner(const KernelSpec& spec) {
   });
 }
 
+// Judged from a sample, since only speed depends on it.
+template <typename Index>
+bool LooksSorted(const Index* indices, int64_t count) {
+  const int64_t step = CeilDivide(count, 64);
+  for (int64_t i = step; i < count; i += step) {
+    if (indices[i] < indices[i - step]) return false;
+  }
+  return true;
+}
+
 enum class Share { kNone, kSome, kAll };
 
 // How many of some checked indices lie in a range. Where indices are in order, it is nearly always none or all.
@@ -96,7 +106,7 @@ std::unique_ptr<Kernel> MakeScatterWith(const KernelSpec& spec, ApplyMoves apply
   const bool skip_negative = spec.attrs.Bool("skipNegative");
   const Threads updaters(spec.threads.Parts(batch * outer * m, StreamingGrain(row_bytes)));
   // Sorting elements out among threads costs more than they do, unless they are in order and miss the cache.
-  constexpr int64_t kCachedBytes = 1 << 20;
+  constexpr int64_t kCachedBytes = 256 << 10;
   const bool may_share = batch == 1 && outer < updaters.count() && n * row_bytes > kCachedBytes;
   return ClosureKernel([=, threads = spec.threads](const KernelCall& call) {
     CheckIndices(threads, call.input<Index>(1), batch * m, n, skip_negative);
@@ -104,7 +114,7 @@ std::unique_ptr<Kernel> MakeScatterWith(const KernelSpec& spec, ApplyMoves apply
     if (result != call.inputs[0])
       CopyInParallel(threads, call.input<std::byte>(0), batch * outer * n * row_bytes, result);
 
-    if (apply_elements != nullptr && !(may_share && std::is_sorted(call.input<Index>(1), call.input<Index>(1) + m))) {
+    if (apply_elements != nullptr && !(may_share && LooksSorted(call.input<Index>(1), m))) {
       return updaters.Split(batch * outer, 1, [&](int64_t begin, int64_t end, int) {
         for (int64_t slice = begin; slice < end; ++slice) {
           const std::byte* updates = call.input<std::byte>(2) + slice * m * row_bytes;

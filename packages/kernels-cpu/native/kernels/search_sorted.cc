@@ -14,39 +14,49 @@ bool GoesAfter(T value, T element) {
   return kRight ? !(value < element) : element < value;
 }
 
-// For values that are in order themselves: each is found a few steps after the last.
-template <typename T, bool kRight>
-void Merge(const T* sorted, int64_t n, const T* given, Interval values, int32_t* places) {
+// No branch depends on a comparison, so none is mispredicted and searches overlap.
+template <bool kRight, typename T>
+int64_t Bisect(const T* sorted, int64_t n, T value) {
+  int64_t at = 0;
+  for (int64_t left = n; left > 1; left -= left / 2)
+    at += GoesAfter<kRight>(value, sorted[at + left / 2 - 1]) * (left / 2);
+  return at + (n > 0 && GoesAfter<kRight>(value, sorted[at]));
+}
+
+// The place of a value that goes at `at` or soon after.
+template <bool kRight, typename T>
+int64_t Advance(const T* sorted, int64_t n, T value, int64_t at) {
   constexpr int64_t kSteps = 4;
-  for (int64_t i = values.begin, at = 0; i < values.end; ++i) {
-    const T value = given[i];
-    int64_t passed = kSteps;
-    for (; passed == kSteps && at + kSteps <= n; at += passed) {
-      passed = 0;
-      for (int64_t step = 0; step < kSteps; ++step) passed += GoesAfter<kRight>(value, sorted[at + step]);
-    }
-    while (passed == kSteps && at < n && GoesAfter<kRight>(value, sorted[at])) ++at;
-    places[i] = at;
+  for (; at + kSteps <= n; at += kSteps) {
+    if (GoesAfter<kRight>(value, sorted[at + kSteps - 1])) continue;
+    int64_t passed = 0;
+    for (int64_t step = 0; step < kSteps - 1; ++step) passed += GoesAfter<kRight>(value, sorted[at + step]);
+    return at + passed;
   }
+  while (at < n && GoesAfter<kRight>(value, sorted[at])) ++at;
+  return at;
 }
 
 template <typename T, bool kRight>
 void Search(const KernelCall& call, int64_t first, int64_t n, Interval values) {
-  constexpr int64_t kLeastToMerge = 256;
+  constexpr int64_t kLeastToMerge = 256, kStretches = 4;
   const T* sorted = call.input<T>(0) + first;
   const T* given = call.input<T>(1);
   int32_t* places = call.output<int32_t>(0);
   const bool may_merge = std::is_integral_v<T> && values.size() >= std::max(kLeastToMerge, n / 16);
   if (may_merge && std::is_sorted(given + values.begin, given + values.end)) {
-    return Merge<T, kRight>(sorted, n, given, values, places);
+    // Each value is found from the place of the last, so several stretches go side by side to hide that wait.
+    const int64_t length = values.size() / kStretches;
+    int64_t at[kStretches];
+    for (int64_t s = 0; s < kStretches; ++s) at[s] = Bisect<kRight>(sorted, n, given[values.begin + s * length]);
+    for (int64_t i = values.begin; i < values.begin + length; ++i) {
+      for (int64_t s = 0; s < kStretches; ++s) {
+        places[i + s * length] = at[s] = Advance<kRight>(sorted, n, given[i + s * length], at[s]);
+      }
+    }
+    values.begin += kStretches * length;
   }
-  for (int64_t i = values.begin; i < values.end; ++i) {
-    const auto goes_after = [value = given[i]](T element) { return GoesAfter<kRight>(value, element); };
-    // No branch depends on a comparison, so none is mispredicted and searches overlap.
-    int64_t at = 0;
-    for (int64_t left = n; left > 1; left -= left / 2) at += goes_after(sorted[at + left / 2 - 1]) * (left / 2);
-    places[i] = at + (n > 0 && goes_after(sorted[at]));
-  }
+  for (int64_t i = values.begin; i < values.end; ++i) places[i] = Bisect<kRight>(sorted, n, given[i]);
 }
 
 std::unique_ptr<Kernel> MakeSearchSorted(const KernelSpec& spec) {
