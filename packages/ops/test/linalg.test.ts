@@ -166,6 +166,16 @@ test('sqrtm takes rotations, cycles, triangles and extreme scales', () => {
   }
 });
 
+// These take roots of defective matrices, on which the real iteration often gives up before the next of the batch.
+test('sqrtm of a batch has second derivatives', () => {
+  for (let draw = 0; draw < 10; draw++) {
+    const a = noise([2, 3, 3], 'float64')
+      .multiply(0.4)
+      .add(linalg.diag([2, 3, 4]).cast('float64'));
+    expect(tf.checkGradients(linalg.sqrtm, [a], { order: 2 })).toBeLessThanOrEqual(1e-6);
+  }
+});
+
 test('empty matrices have empty factors', () => {
   expect(linalg.qr(tf.zeros([2, 0]), { fullMatrices: true }).q.array()).toEqual(tf.eye(2).array());
   expect(linalg.svd(tf.zeros([0, 2]), { fullMatrices: true }).v.array()).toEqual(tf.eye(2).array());

@@ -33,6 +33,8 @@ class RotationProduct {
   void Reset(int64_t order, Threads threads) {
     rows_ = space_.Take(order, RoundUp(order, kLine));
     threads_ = threads;
+    // An iteration that gave up has left some.
+    pending_.clear();
     SetIdentity(rows_);
   }
 
