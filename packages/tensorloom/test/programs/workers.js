@@ -1,5 +1,7 @@
 // Runs one scenario with worker threads, and prints what it found as JSON. Each worker runs this file too.
+import { log } from 'node:console';
 import { once } from 'node:events';
+import process from 'node:process';
 import { Worker, isMainThread, parentPort, workerData } from 'node:worker_threads';
 import * as tf from 'tensorloom';
 
@@ -39,11 +41,7 @@ const JOBS = {
   },
 };
 
-function start(job) {
-  // A worker does not inherit the loader that reads TypeScript.
-  const entry = `import('tsx/esm/api').then(({ register }) => (register(), import(${JSON.stringify(import.meta.url)})))`;
-  return new Worker(entry, { eval: true, workerData: job });
-}
+const start = (job) => new Worker(import.meta.filename, { workerData: job });
 
 async function squareInWorker(scale) {
   const worker = start('square');
@@ -66,6 +64,5 @@ async function terminateInMidRun(job) {
 }
 
 if (!isMainThread) await JOBS[workerData]();
-else if (process.argv[2] === 'several')
-  console.log(JSON.stringify(await Promise.all([1, 2, 3, 4].map(squareInWorker))));
-else console.log(JSON.stringify(await terminateInMidRun(process.argv[2])));
+else if (process.argv[2] === 'several') log(JSON.stringify(await Promise.all([1, 2, 3, 4].map(squareInWorker))));
+else log(JSON.stringify(await terminateInMidRun(process.argv[2])));

@@ -1,4 +1,6 @@
 // Runs one scenario in a loop that never disposes or yields, and prints what it cost in megabytes.
+import { log } from 'node:console';
+import process from 'node:process';
 import * as tf from 'tensorloom';
 
 const MB = 2 ** 20;
@@ -40,4 +42,4 @@ function train() {
 }
 
 const scenarios = { forget: () => forget(0), keep: () => forget(50), train };
-console.log(JSON.stringify(scenarios[process.argv[2]]()));
+log(JSON.stringify(scenarios[process.argv[2]]()));
