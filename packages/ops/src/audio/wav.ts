@@ -13,7 +13,7 @@ import {
   type TensorLike,
 } from '@tensorloom/core';
 import { withRank } from '../base/shapes.ts';
-import { asOnePlan } from '../signal/one-plan.ts';
+import { asOnePlan } from '../base/one-plan.ts';
 import { formatWav, parseWav } from './wav-format.ts';
 
 const MAX_SAMPLES = 2 ** 31 - 1;

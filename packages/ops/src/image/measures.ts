@@ -10,6 +10,7 @@ import {
   type TensorLike,
 } from '@tensorloom/core';
 import { dimOf, dimsOf, productOf, vectorOf } from '../array/dimensions.ts';
+import { asOnePlan } from '../base/one-plan.ts';
 import { depthwiseConv2d } from '../nn/convolution-functions.ts';
 import { convertImageDtype } from './dtypes.ts';
 import { asBatch, toImages } from './images.ts';
@@ -69,27 +70,8 @@ function filterChannels(batch: Tensor, weights: readonly number[], [height, widt
   return depthwiseConv2d(batch, filter.tile([1, 1, dimOf(batch, 3), 1]));
 }
 
-/** The structural similarity (Wang and others, 2004) of each pair of images, which is 1 for equal ones. */
-export function ssim(a: TensorLike, b: TensorLike, maxVal: TensorLike, options?: SsimOptions): Tensor {
-  const names = ['filterSize', 'filterSigma', 'k1', 'k2', 'returnIndexMap'] as const;
-  const {
-    filterSize = 11,
-    filterSigma = 1.5,
-    k1 = 0.01,
-    k2 = 0.03,
-    returnIndexMap,
-  } = checkOptions('ssim', options, names);
-  const [x, y, peak] = compared(a, b, maxVal, 'ssim');
-  if (
-    !Number.isInteger(filterSize) ||
-    filterSize < 1 ||
-    x.shape.slice(-3, -1).some((extent) => extent >= 0 && extent < filterSize)
-  ) {
-    throw invalidArgument(
-      `'filterSize' must fit in the images, got ${filterSize} for ${formatShape(x.shape)}.`,
-      'ssim',
-    );
-  }
+const similarity = asOnePlan((x: Tensor, y: Tensor, peak: Tensor, settings: Required<SsimOptions>) => {
+  const { filterSize, filterSigma, k1, k2, returnIndexMap } = settings;
   const bell = Array.from({ length: filterSize }, (_, i) =>
     Math.exp(-0.5 * ((i - (filterSize - 1) / 2) / filterSigma) ** 2),
   );
@@ -109,6 +91,30 @@ export function ssim(a: TensorLike, b: TensorLike, maxVal: TensorLike, options?:
     .divide(squares.add(c1))
     .multiply(covariance.add(c2).divide(variances.add(c2)));
   return index.reduceMean(returnIndexMap ? { axis: -1 } : EACH_IMAGE);
+});
+
+/** The structural similarity (Wang and others, 2004) of each pair of images, which is 1 for equal ones. */
+export function ssim(a: TensorLike, b: TensorLike, maxVal: TensorLike, options?: SsimOptions): Tensor {
+  const names = ['filterSize', 'filterSigma', 'k1', 'k2', 'returnIndexMap'] as const;
+  const {
+    filterSize = 11,
+    filterSigma = 1.5,
+    k1 = 0.01,
+    k2 = 0.03,
+    returnIndexMap = false,
+  } = checkOptions('ssim', options, names);
+  const [x, y, peak] = compared(a, b, maxVal, 'ssim');
+  if (
+    !Number.isInteger(filterSize) ||
+    filterSize < 1 ||
+    x.shape.slice(-3, -1).some((extent) => extent >= 0 && extent < filterSize)
+  ) {
+    throw invalidArgument(
+      `'filterSize' must fit in the images, got ${filterSize} for ${formatShape(x.shape)}.`,
+      'ssim',
+    );
+  }
+  return similarity(x, y, peak, { filterSize, filterSigma, k1, k2, returnIndexMap });
 }
 
 /** Each pixel's difference from the next one down, and from the next one to the right. */

@@ -13,6 +13,7 @@ import {
   type Tensor,
   type TensorLike,
 } from '@tensorloom/core';
+import { asOnePlan } from '../base/one-plan.ts';
 import * as prim from '../base/primitives.ts';
 import { distinctAxes, shaped, withRank, withRankAtLeast } from '../base/shapes.ts';
 
@@ -94,6 +95,19 @@ export function normalize(
   return { normalized, mean, variance };
 }
 
+const normalizeBy = asOnePlan(function batchNormalization(
+  x: Tensor,
+  mean: Tensor,
+  variance: Tensor,
+  offset: Tensor | null,
+  scale: Tensor | null,
+  epsilon: number,
+) {
+  const inverse = variance.add(epsilon).rsqrt();
+  const scaled = x.subtract(mean).multiply(scale === null ? inverse : inverse.multiply(scale));
+  return offset === null ? scaled : scaled.add(offset);
+});
+
 /** `scale * (x - mean) / sqrt(variance + epsilon) + offset`. `offset` and `scale` may be null. */
 export function batchNormalization(
   x: TensorLike,
@@ -104,7 +118,8 @@ export function batchNormalization(
   epsilon: number,
 ): Tensor {
   const tensor = toTensor(x);
-  const inverse = toTensor(variance, tensor.dtype).add(epsilon).rsqrt();
-  const scaled = tensor.subtract(mean).multiply(scale === null ? inverse : inverse.multiply(scale));
-  return offset === null ? scaled : scaled.add(offset);
+  // A variable is read here, or it would be traced for by its identity.
+  const like = (value: TensorLike): Tensor => toTensor(value, tensor.dtype).operand();
+  const optional = (value: TensorLike | null): Tensor | null => (value === null ? null : like(value));
+  return normalizeBy(like(tensor), like(mean), like(variance), optional(offset), optional(scale), epsilon);
 }

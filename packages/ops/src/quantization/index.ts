@@ -87,7 +87,10 @@ export const FakeQuantWithMinMaxArgsGradient = defineOp('FakeQuantWithMinMaxArgs
 });
 
 type Ranged = Record<'inputs' | 'min' | 'max', InputDef<false>>;
-type LevelAttrs = { num_bits: AttrDef<number, true>; narrow_range: AttrDef<boolean, true> };
+interface LevelAttrs {
+  num_bits: AttrDef<number, true>;
+  narrow_range: AttrDef<boolean, true>;
+}
 type ForwardOp = OpFunction<Ranged, LevelAttrs, ['outputs']>;
 type BackwardOp = OpFunction<
   Ranged & { gradients: InputDef<false> },

@@ -9,7 +9,7 @@ import { withRankAtLeast } from '../base/shapes.ts';
 import { complex } from '../math/complex.ts';
 import { irfft, rfft } from './fourier.ts';
 import { checkCounts, derive, resized, take } from './lengths.ts';
-import { asOnePlan } from './one-plan.ts';
+import { asOnePlan } from '../base/one-plan.ts';
 
 export interface DctOptions {
   /** 2 by default. */

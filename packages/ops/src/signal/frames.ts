@@ -15,7 +15,7 @@ import { withRankAtLeast } from '../base/shapes.ts';
 import { unsortedSegmentSum } from '../math/segments.ts';
 import { irfft, rfft } from './fourier.ts';
 import { checkCounts, derive, enclosingPowerOfTwo, resized, sumOf } from './lengths.ts';
-import { asOnePlan } from './one-plan.ts';
+import { asOnePlan } from '../base/one-plan.ts';
 import { hannWindow } from './windows.ts';
 
 const greatestCommonDivisor = (a: number, b: number): number => (b === 0 ? a : greatestCommonDivisor(b, a % b));
