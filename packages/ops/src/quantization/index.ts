@@ -87,10 +87,7 @@ export const FakeQuantWithMinMaxArgsGradient = defineOp('FakeQuantWithMinMaxArgs
 });
 
 type Ranged = Record<'inputs' | 'min' | 'max', InputDef<false>>;
-interface LevelAttrs {
-  num_bits: AttrDef<number, true>;
-  narrow_range: AttrDef<boolean, true>;
-}
+type LevelAttrs = Record<'num_bits', AttrDef<number, true>> & Record<'narrow_range', AttrDef<boolean, true>>;
 type ForwardOp = OpFunction<Ranged, LevelAttrs, ['outputs']>;
 type BackwardOp = OpFunction<
   Ranged & { gradients: InputDef<false> },
