@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -40,14 +41,15 @@ struct BlockProduct {
 int64_t VectorBytes();
 int64_t PanelBytes();
 
+// On Highway's scalar target, a vector is one element of any size.
 template <typename T>
 int64_t VectorColumns() {
-  return VectorBytes() / sizeof(T);
+  return std::max<int64_t>(VectorBytes() / sizeof(T), 1);
 }
 
 template <typename T>
 int64_t PanelColumns() {
-  return PanelBytes() / sizeof(T);
+  return PanelBytes() / VectorBytes() * VectorColumns<T>();
 }
 
 void MultiplyBlocks(const BlockProduct<float>& product);
