@@ -16,3 +16,7 @@ test("an eager tape loop stays under four times one step's live bytes", async ()
   expect(peak).toBeLessThan(4 * live);
   expect(resident).toBeLessThan(4 * live);
 }, 300_000);
+
+test('a loop that decodes and encodes 500 images of 1 MB stays under 500 MB resident', async () => {
+  expect((await measure('decode')).resident).toBeLessThan(500);
+}, 300_000);

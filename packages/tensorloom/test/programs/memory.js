@@ -41,5 +41,11 @@ function train() {
   };
 }
 
-const scenarios = { forget: () => forget(0), keep: () => forget(50), train };
+function decode() {
+  const file = tf.image.encodeJpeg(tf.zeros([480, 640, 3], { dtype: 'uint8' }));
+  for (let i = 0; i < 500; i++) tf.image.encodePng(tf.image.decodeJpeg(file));
+  return { resident: process.resourceUsage().maxRSS / 1024 };
+}
+
+const scenarios = { forget: () => forget(0), keep: () => forget(50), train, decode };
 log(JSON.stringify(scenarios[process.argv[2]]()));

@@ -1,4 +1,5 @@
-import { decodeWithLibrary, encoderOf } from './library.ts';
+import { convert } from './codec-thread.ts';
+import { decodeWithLibrary, pamFileOf } from './library.ts';
 import { checkSize, corrupt, withChannels, type Pixels } from './pixels.ts';
 
 const HEADER_BYTES = 54;
@@ -36,5 +37,5 @@ export function readBmp(file: Buffer, channels: number): Pixels {
 }
 
 export function writeBmp(pixels: Pixels): Uint8Array {
-  return encoderOf(pixels).bmpSync();
+  return convert(pamFileOf(pixels), 'bmpSync');
 }

@@ -1,5 +1,6 @@
 import { invalidArgument } from '@tensorloom/core';
-import { decodeWithLibrary, encoderOf } from './library.ts';
+import { convert } from './codec-thread.ts';
+import { decodeWithLibrary, pamFileOf } from './library.ts';
 import { encodeWithMozjpeg, type Compression } from './mozjpeg.ts';
 import { checkSize, corrupt, withChannels, type Pixels } from './pixels.ts';
 
@@ -72,7 +73,9 @@ export function writeJpeg(pixels: Pixels, settings: JpegSettings): Uint8Array {
     );
   }
   const plain = pixels.channels === 3 && !settings.progressive && !settings.optimize_size;
-  const file = plain ? encoderOf(pixels).jpegSync(Math.max(settings.quality, 1)) : encodeWithMozjpeg(pixels, settings);
+  const file = plain
+    ? convert(pamFileOf(pixels), 'jpegSync', Math.max(settings.quality, 1))
+    : encodeWithMozjpeg(pixels, settings);
   file[DENSITY_AT] = settings.density_unit === 'in' ? 1 : 2;
   file.writeUInt16BE(settings.x_density, DENSITY_AT + 1);
   file.writeUInt16BE(settings.y_density, DENSITY_AT + 3);

@@ -1,4 +1,5 @@
-import { decodeWithLibrary, encoderOf } from './library.ts';
+import { convert } from './codec-thread.ts';
+import { decodeWithLibrary, pamFileOf } from './library.ts';
 import { checkSize, corrupt, withChannels, type Pixels } from './pixels.ts';
 
 const HEADER_BYTES = 33;
@@ -20,5 +21,5 @@ export function readPng(file: Buffer, channels: number): Pixels {
 export function writePng(pixels: Pixels, compression: number): Uint8Array {
   const chosen = compression <= 3 ? LEAST_EFFORT : MOST_EFFORT;
   const compressionType = compression < 0 || (compression > 3 && compression < 8) ? DEFAULT_EFFORT : chosen;
-  return encoderOf(pixels).pngSync({ compressionType, filterType: ADAPTIVE_FILTER });
+  return convert(pamFileOf(pixels), 'pngSync', { compressionType, filterType: ADAPTIVE_FILTER });
 }
