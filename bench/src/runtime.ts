@@ -77,7 +77,7 @@ const CASES: readonly RuntimeCase[] = [
   traced('traced call of one small op', [4], (x) => x.add(1), 'x + 1'),
   traced('traced loop of 10,000 small steps', [4], (x) => decay(x, 10_000), peerDecay(10_000)),
   traced(
-    'gradient of a loop of 1,000 small steps',
+    'gradient of a linear loop of 1,000 steps',
     [4],
     tf.grad((x: tf.Tensor) => decay(x, 1000)),
     `tf.gradients(${peerDecay(1000)}, x)[0]`,
@@ -87,6 +87,12 @@ const CASES: readonly RuntimeCase[] = [
     [1000, 16],
     (x) => tf.scan((a, b) => a.add(b).tanh(), x),
     'tf.scan(lambda a, b: tf.tanh(a + b), x)',
+  ),
+  traced(
+    'gradient of that scan',
+    [1000, 16],
+    tf.grad((x: tf.Tensor) => tf.scan((a, b) => a.add(b).tanh(), x)),
+    'tf.gradients(tf.scan(lambda a, b: tf.tanh(a + b), x), x)[0]',
   ),
   traced(
     'mapFn over 1,000 rows',

@@ -131,3 +131,54 @@ test.each([
   expect(Math.abs(tf.reduceMean(values).item() / stddev)).toBeLessThan(0.03);
   expect(Math.sqrt(tf.reduceMean(tf.square(values)).item()) / stddev).toBeCloseTo(1, 1);
 });
+
+test('an embedding looks ids up, trains only their rows, and refuses others', async () => {
+  const embedding = new layers.Embedding(4, 1, { embeddingsInitializer: 'ones' });
+  const model = new tf.keras.Sequential([
+    tf.keras.input([2]),
+    embedding,
+    new layers.Lambda((x) => x.reduceSum({ axis: 1 })),
+  ]);
+  model.compile({ optimizer: new tf.keras.optimizers.SGD({ learningRate: 0.125 }), loss: 'mse' });
+  await model.trainOnBatch([[3, 3]], [0]);
+  expect(embedding.apply(tf.constant([0n, 3n])).array()).toEqual([[1], [0]]);
+  expect(() => embedding.apply(tf.constant([4]))).toThrow('must be in [0, 4), got 4');
+});
+
+test.each([
+  [new layers.GaussianNoise(0.5), 0.25],
+  [new layers.GaussianDropout(0.2), 0.25],
+  [new layers.SpatialDropout1D(0.2), 0.25],
+])('$name keeps the mean while training, and does nothing otherwise', (layer, variance) => {
+  tf.random.setSeed(0);
+  const ones = tf.ones([200, 3, 200]);
+  const moments = tf.nn.moments(layer.apply(ones, { training: true }), [0, 1, 2]);
+  expect([moments.mean.item(), moments.variance.item()]).toEqual([
+    expect.closeTo(1, 1.7),
+    expect.closeTo(variance, 1.7),
+  ]);
+  expect(layer.apply(ones).equal(1).reduceAll().item()).toBe(true);
+});
+
+test.each([
+  [new layers.SpatialDropout2D(0.5), [1, 2]],
+  [new layers.SpatialDropout3D(0.5, { dataFormat: 'channels_first' }), [2, 3, 4]],
+])('$name drops whole channels', (layer, axis) => {
+  const dropped = layer.apply(tf.ones(Array(axis.length + 2).fill(6)), { training: true });
+  expect([...new Set(dropped.reduceMean({ axis }).data())].sort()).toEqual([0, 2]);
+});
+
+test('layers that resize take images of any size', () => {
+  const model = new tf.keras.Sequential([
+    tf.keras.input([null, null, 2]),
+    new layers.Conv2DTranspose(4, 3, { strides: 2 }),
+    new layers.GroupNormalization({ groups: 2 }),
+    new layers.UpSampling2D({ interpolation: 'bilinear' }),
+    new layers.Cropping2D({ cropping: 1 }),
+    new layers.UpSampling2D(),
+  ]);
+  expect([model.outputs[0].shape, model.apply(tf.ones([1, 2, 3, 2])).shape]).toEqual([
+    [-1, -1, -1, 4],
+    [1, 16, 24, 4],
+  ]);
+});

@@ -61,7 +61,7 @@ test('weight decay spares what is excluded', () => {
 
 test('options that clash are refused', () => {
   expect(() => new Adam({ clipnorm: 1, clipvalue: 1 })).toThrow('in one way, got clipnorm and clipvalue');
-  expect(() => new schedules.CosineDecay(0.1)).toThrow('decaySteps is required');
+  expect(() => new schedules.CosineDecay(0.1)).toThrow('decaySteps must be a positive number, got undefined');
   expect(() => new schedules.CosineDecay(0.1, 5, { warmupSteps: 2 })).toThrow('must have a warmupTarget');
   expect(() => new schedules.PiecewiseConstantDecay([5], [1])).toThrow('one fewer than the values');
 });

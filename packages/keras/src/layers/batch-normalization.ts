@@ -11,13 +11,17 @@ import {
   type Variable,
 } from '@tensorloom/core';
 import { nn, reshape, rsqrt } from '@tensorloom/ops';
-import { serialize, type Config } from '../config.ts';
-import { toInitializer, type InitializerIdentifier } from '../initializers/identifier.ts';
-import type { Initializer } from '../initializers/initializer.ts';
+import type { Config } from '../config.ts';
+import { InitializerSet, type InitializerOptions } from '../initializers/initializer-set.ts';
+import { snakeCase } from '../names.ts';
 import { knownExtent } from './input-spec.ts';
 import { Layer, type CallOptions, type LayerOptions } from './layer.ts';
 
-export interface BatchNormalizationOptions extends LayerOptions {
+const INITIALIZERS = { beta: 'zeros', gamma: 'ones', movingMean: 'zeros', movingVariance: 'ones' };
+
+type Weight = keyof typeof INITIALIZERS;
+
+export interface BatchNormalizationOptions extends LayerOptions, InitializerOptions<Weight> {
   /** The axis of the features. -1 by default. */
   readonly axis?: number;
   /** The part of the moving statistics that each step keeps. 0.99 by default. */
@@ -28,13 +32,7 @@ export interface BatchNormalizationOptions extends LayerOptions {
   readonly center?: boolean;
   /** Whether it multiplies by `gamma`. True by default. */
   readonly scale?: boolean;
-  readonly betaInitializer?: InitializerIdentifier;
-  readonly gammaInitializer?: InitializerIdentifier;
-  readonly movingMeanInitializer?: InitializerIdentifier;
-  readonly movingVarianceInitializer?: InitializerIdentifier;
 }
-
-const INITIALIZERS = ['betaInitializer', 'gammaInitializer', 'movingMeanInitializer', 'movingVarianceInitializer'];
 
 /** Normalises each feature: by the batch's statistics while training, and by their moving averages otherwise or frozen. */
 export class BatchNormalization extends Layer {
@@ -43,38 +41,32 @@ export class BatchNormalization extends Layer {
   readonly epsilon: number;
   readonly center: boolean;
   readonly scale: boolean;
-  readonly betaInitializer: Initializer;
-  readonly gammaInitializer: Initializer;
-  readonly movingMeanInitializer: Initializer;
-  readonly movingVarianceInitializer: Initializer;
   gamma: Variable | undefined;
   beta: Variable | undefined;
   movingMean!: Variable;
   movingVariance!: Variable;
+  readonly #initializers: InitializerSet<Weight>;
 
   constructor(options: BatchNormalizationOptions = {}) {
-    super(options, ['axis', 'momentum', 'epsilon', 'center', 'scale', ...INITIALIZERS]);
+    super(options, ['axis', 'momentum', 'epsilon', 'center', 'scale', ...InitializerSet.optionNames(INITIALIZERS)]);
     const { label } = this;
     this.axis = checked(label, 'axis', options.axis ?? -1, WHOLE);
     this.momentum = checked(label, 'momentum', options.momentum ?? 0.99, FRACTION);
     this.epsilon = checked(label, 'epsilon', options.epsilon ?? 1e-3, NON_NEGATIVE);
     this.center = checked(label, 'center', options.center ?? true, FLAG);
     this.scale = checked(label, 'scale', options.scale ?? true, FLAG);
-    this.betaInitializer = toInitializer(options.betaInitializer ?? 'zeros', label);
-    this.gammaInitializer = toInitializer(options.gammaInitializer ?? 'ones', label);
-    this.movingMeanInitializer = toInitializer(options.movingMeanInitializer ?? 'zeros', label);
-    this.movingVarianceInitializer = toInitializer(options.movingVarianceInitializer ?? 'ones', label);
+    this.#initializers = new InitializerSet(label, options, INITIALIZERS);
     this.inputSpec = { minRank: 2 };
   }
 
   override build(inputShape: Shape): void {
     const features = knownExtent(inputShape, this.axis);
-    const add = (name: string, initializer: Initializer, trainable: boolean): Variable =>
-      this.addWeight(name, [features], { initializer, trainable });
-    if (this.scale) this.gamma = add('gamma', this.gammaInitializer, true);
-    if (this.center) this.beta = add('beta', this.betaInitializer, true);
-    this.movingMean = add('moving_mean', this.movingMeanInitializer, false);
-    this.movingVariance = add('moving_variance', this.movingVarianceInitializer, false);
+    const add = (weight: Weight, trainable: boolean): Variable =>
+      this.addWeight(snakeCase(weight), [features], { initializer: this.#initializers.of(weight), trainable });
+    if (this.scale) this.gamma = add('gamma', true);
+    if (this.center) this.beta = add('beta', true);
+    this.movingMean = add('movingMean', false);
+    this.movingVariance = add('movingVariance', false);
     this.inputSpec = { rank: inputShape.length, axes: { [this.axis]: features } };
   }
 
@@ -83,10 +75,7 @@ export class BatchNormalization extends Layer {
     return {
       ...super.getConfig(),
       ...{ axis, momentum, epsilon, center, scale },
-      betaInitializer: serialize(this.betaInitializer),
-      gammaInitializer: serialize(this.gammaInitializer),
-      movingMeanInitializer: serialize(this.movingMeanInitializer),
-      movingVarianceInitializer: serialize(this.movingVarianceInitializer),
+      ...this.#initializers.getConfig(),
     };
   }
 

@@ -12,14 +12,15 @@ export class Dense extends Projection {
   readonly units: number;
 
   constructor(units: number, options: DenseOptions = {}) {
-    super(options);
+    super(options, ['kernel']);
     this.units = checked(this.label, 'units', units, POSITIVE_COUNT);
     this.inputSpec = { minRank: 2 };
   }
 
   override build(inputShape: Shape): void {
     const features = knownExtent(inputShape, -1);
-    this.addKernelAndBias([features, this.units]);
+    this.kernel = this.addKernel('kernel', [features, this.units]);
+    this.makeBias(this.units);
     this.inputSpec = { ...this.inputSpec, axes: { [-1]: features } };
   }
 

@@ -1,19 +1,112 @@
-import { Tensor, describeValue, invalidArgument } from '@tensorloom/core';
-import { expandDims } from '@tensorloom/ops';
-import { Layer } from './layer.ts';
+import { FLAG, Tensor, WHOLE, describeValue, invalidArgument, normalizeAxis } from '@tensorloom/core';
+import { concat, einsum, expandDims, math } from '@tensorloom/ops';
+import { oneOrListOf, type Defaults } from '../hyperparameters.ts';
+import { Configured } from './configured.ts';
+import type { LayerOptions } from './layer.ts';
+
+abstract class Merge<Settings extends object> extends Configured<Settings, readonly Tensor[]> {
+  /** How many inputs it takes, if that is fixed. */
+  protected readonly count: number | undefined;
+
+  protected constructor(
+    options: (LayerOptions & Partial<Settings>) | undefined,
+    defaults: Defaults<Settings>,
+    required?: Partial<Settings>,
+  ) {
+    super(options, defaults, required);
+    this.inputSpec = undefined;
+  }
+
+  protected abstract merge(inputs: readonly Tensor[]): Tensor;
+
+  protected call(inputs: readonly Tensor[]): Tensor {
+    const isList = Array.isArray(inputs) && inputs.every((x) => x instanceof Tensor);
+    if (isList && inputs.length === (this.count ?? inputs.length)) return this.merge(inputs);
+    const rule = `the inputs must be a list of ${this.count === undefined ? '' : `${this.count} `}tensors`;
+    throw invalidArgument(`${rule}, got ${describeValue(inputs)}. Use apply([a, b]).`);
+  }
+}
 
 /** New axes go after the batch, so that broadcasting pairs each sample with itself. */
 function withRank(x: Tensor, rank: number): Tensor {
   return x.rank < rank ? withRank(expandDims(x, 1), rank) : x;
 }
 
-/** The sum of a list of tensors whose samples broadcast. */
-export class Add extends Layer<readonly Tensor[]> {
-  protected call(inputs: readonly Tensor[]): Tensor {
-    if (!Array.isArray(inputs) || !inputs.every((x) => x instanceof Tensor)) {
-      throw invalidArgument(`the inputs must be a list of tensors, got ${describeValue(inputs)}. Use apply([a, b]).`);
-    }
+/** Combines, element by element, a list of tensors whose samples broadcast. */
+abstract class ElementwiseMerge extends Merge<object> {
+  protected abstract readonly combine: (a: Tensor, b: Tensor) => Tensor;
+
+  constructor(options?: LayerOptions) {
+    super(options, {});
+  }
+
+  protected merge(inputs: readonly Tensor[]): Tensor {
     const rank = Math.max(...inputs.map((x) => x.rank));
-    return inputs.map((x) => withRank(x, rank)).reduce((sum, x) => sum.add(x));
+    return inputs.map((x) => withRank(x, rank)).reduce((result, x) => this.combine(result, x));
+  }
+}
+
+/** The sum of a list of tensors. */
+export class Add extends ElementwiseMerge {
+  protected readonly combine = math.add;
+}
+
+/** The first of two tensors less the second. */
+export class Subtract extends ElementwiseMerge {
+  protected override readonly count = 2;
+  protected readonly combine = math.subtract;
+}
+
+/** The product of a list of tensors. */
+export class Multiply extends ElementwiseMerge {
+  protected readonly combine = math.multiply;
+}
+
+/** The greatest of a list of tensors, element by element. */
+export class Maximum extends ElementwiseMerge {
+  protected readonly combine = math.maximum;
+}
+
+/** The least of a list of tensors, element by element. */
+export class Minimum extends ElementwiseMerge {
+  protected readonly combine = math.minimum;
+}
+
+/** The mean of a list of tensors. */
+export class Average extends Add {
+  protected override merge(inputs: readonly Tensor[]): Tensor {
+    return super.merge(inputs).divide(inputs.length);
+  }
+}
+
+/** Joins a list of tensors along an axis, the last by default. */
+export class Concatenate extends Merge<{ axis: number }> {
+  constructor(options?: LayerOptions & { readonly axis?: number }) {
+    super(options, { axis: [-1, WHOLE] });
+  }
+
+  protected merge(inputs: readonly Tensor[]): Tensor {
+    return concat(inputs, this.settings.axis);
+  }
+}
+
+/** For each sample, the dot product of two tensors along an axis of each. With `normalize`, their cosine. */
+export class Dot extends Merge<{ axes: number | readonly number[]; normalize: boolean }> {
+  protected override readonly count = 2;
+
+  constructor(axes: number | readonly [number, number], options?: LayerOptions & { readonly normalize?: boolean }) {
+    super(options, { axes: [undefined, oneOrListOf(WHOLE)], normalize: [false, FLAG] }, { axes });
+  }
+
+  protected merge(inputs: readonly Tensor[]): Tensor {
+    const { axes: given, normalize } = this.settings;
+    const axes = inputs.map(({ rank }, index) => normalizeAxis(typeof given === 'number' ? given : given[index], rank));
+    if (axes.includes(0)) throw invalidArgument('the axes must not be the batch, got axis 0.');
+    const [left, right] = ['ABCDEFGH', 'IJKLMNOP'].map((letters, index) =>
+      ['n', ...letters].slice(0, inputs[index].rank).with(axes[index], 'k').join(''),
+    );
+    const operands = normalize ? inputs.map((x, index) => math.l2Normalize(x, { axis: axes[index] })) : inputs;
+    const product = einsum(`${left},${right}->n${(left + right).replace(/[nk]/g, '')}`, ...operands);
+    return product.rank === 1 ? expandDims(product, 1) : product;
   }
 }

@@ -1,20 +1,9 @@
-import { FLAG, checked, type Tensor } from '@tensorloom/core';
+import { FLAG, allAxes, checked, type Tensor } from '@tensorloom/core';
 import { nn, reduceMax, reduceMean } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
 import { Layer, type LayerOptions } from './layer.ts';
-import {
-  IMAGES,
-  OP_PADDING,
-  checkDataFormat,
-  checkExtents,
-  checkPadding,
-  checkWindowFits,
-  fromChannelsLast,
-  toChannelsLast,
-  type DataFormat,
-  type Extents,
-  type Padding,
-} from './spatial.ts';
+import * as spatial from './spatial.ts';
+import type { DataFormat, Extents, Padding } from './spatial.ts';
 
 export interface PoolingOptions extends LayerOptions {
   /** 2 by default. */
@@ -34,20 +23,22 @@ export interface GlobalPoolingOptions extends LayerOptions {
   readonly keepdims?: boolean;
 }
 
-abstract class Pooling2D extends Layer {
+abstract class Pooling extends Layer {
+  declare static readonly rank: number;
   readonly poolSize: readonly number[];
   readonly strides: readonly number[];
   readonly padding: Padding;
   readonly dataFormat: DataFormat;
-  protected abstract readonly pool: typeof nn.maxPool2d;
+  protected abstract readonly pool: typeof nn.maxPool;
 
   constructor(options: PoolingOptions = {}) {
     super(options, ['poolSize', 'strides', 'padding', 'dataFormat']);
-    this.poolSize = checkExtents(this.label, 'poolSize', options.poolSize ?? 2, 2);
-    this.strides = checkExtents(this.label, 'strides', options.strides ?? this.poolSize, 2);
-    this.padding = checkPadding(this.label, options.padding);
-    this.dataFormat = checkDataFormat(this.label, options.dataFormat);
-    this.inputSpec = IMAGES;
+    const { rank } = new.target;
+    this.poolSize = spatial.checkExtents(this.label, 'poolSize', options.poolSize ?? 2, rank);
+    this.strides = spatial.checkExtents(this.label, 'strides', options.strides ?? this.poolSize, rank);
+    this.padding = spatial.checkPadding(this.label, options.padding);
+    this.dataFormat = spatial.checkDataFormat(this.label, options.dataFormat);
+    this.inputSpec = spatial.spatialInput(rank);
   }
 
   override getConfig(): Config {
@@ -57,32 +48,34 @@ abstract class Pooling2D extends Layer {
 
   protected call(x: Tensor): Tensor {
     const { poolSize, strides, padding, dataFormat } = this;
-    const images = toChannelsLast(x, dataFormat);
-    checkWindowFits(images.shape, poolSize, padding);
-    return fromChannelsLast(this.pool(images, poolSize, { strides, padding: OP_PADDING[padding] }), dataFormat);
+    const input = spatial.toChannelsLast(x, dataFormat);
+    spatial.checkWindowFits(input.shape, poolSize, padding);
+    return spatial.fromChannelsLast(
+      this.pool(input, poolSize, { strides, padding: spatial.OP_PADDING[padding] }),
+      dataFormat,
+    );
   }
 }
 
-/** The greatest value in each window of an image. */
-export class MaxPooling2D extends Pooling2D {
-  protected readonly pool: typeof nn.maxPool2d = nn.maxPool2d;
+abstract class MaxPooling extends Pooling {
+  protected readonly pool: typeof nn.maxPool = nn.maxPool;
 }
 
-/** The mean of each window of an image. Padding does not count. */
-export class AveragePooling2D extends Pooling2D {
-  protected readonly pool: typeof nn.maxPool2d = nn.avgPool2d;
+abstract class AveragePooling extends Pooling {
+  protected readonly pool: typeof nn.maxPool = nn.avgPool;
 }
 
-abstract class GlobalPooling2D extends Layer {
+abstract class GlobalPooling extends Layer {
+  declare static readonly rank: number;
   readonly dataFormat: DataFormat;
   readonly keepdims: boolean;
   protected abstract readonly reduce: typeof reduceMax;
 
   constructor(options: GlobalPoolingOptions = {}) {
     super(options, ['dataFormat', 'keepdims']);
-    this.dataFormat = checkDataFormat(this.label, options.dataFormat);
+    this.dataFormat = spatial.checkDataFormat(this.label, options.dataFormat);
     this.keepdims = checked(this.label, 'keepdims', options.keepdims ?? false, FLAG);
-    this.inputSpec = IMAGES;
+    this.inputSpec = spatial.spatialInput(new.target.rank);
   }
 
   override getConfig(): Config {
@@ -90,16 +83,75 @@ abstract class GlobalPooling2D extends Layer {
   }
 
   protected call(x: Tensor): Tensor {
-    return this.reduce(x, { axis: this.dataFormat === 'channels_last' ? [1, 2] : [2, 3], keepdims: this.keepdims });
+    const axis = allAxes(x.rank).toSpliced(spatial.channelAxis(this.dataFormat), 1).slice(1);
+    return this.reduce(x, { axis, keepdims: this.keepdims });
   }
 }
 
-/** The greatest value of each channel of an image. */
-export class GlobalMaxPooling2D extends GlobalPooling2D {
+abstract class GlobalMaxPooling extends GlobalPooling {
   protected readonly reduce: typeof reduceMax = reduceMax;
 }
 
-/** The mean of each channel of an image. */
-export class GlobalAveragePooling2D extends GlobalPooling2D {
+abstract class GlobalAveragePooling extends GlobalPooling {
   protected readonly reduce: typeof reduceMax = reduceMean;
+}
+
+/** The greatest value in each window of sequences. */
+export class MaxPooling1D extends MaxPooling {
+  static override readonly rank = 1;
+}
+
+/** The greatest value in each window of images. */
+export class MaxPooling2D extends MaxPooling {
+  static override readonly rank = 2;
+}
+
+/** The greatest value in each window of volumes. */
+export class MaxPooling3D extends MaxPooling {
+  static override readonly rank = 3;
+}
+
+/** The mean of each window of sequences. Padding does not count. */
+export class AveragePooling1D extends AveragePooling {
+  static override readonly rank = 1;
+}
+
+/** The mean of each window of images. Padding does not count. */
+export class AveragePooling2D extends AveragePooling {
+  static override readonly rank = 2;
+}
+
+/** The mean of each window of volumes. Padding does not count. */
+export class AveragePooling3D extends AveragePooling {
+  static override readonly rank = 3;
+}
+
+/** The greatest value of each channel of sequences. */
+export class GlobalMaxPooling1D extends GlobalMaxPooling {
+  static override readonly rank = 1;
+}
+
+/** The greatest value of each channel of images. */
+export class GlobalMaxPooling2D extends GlobalMaxPooling {
+  static override readonly rank = 2;
+}
+
+/** The greatest value of each channel of volumes. */
+export class GlobalMaxPooling3D extends GlobalMaxPooling {
+  static override readonly rank = 3;
+}
+
+/** The mean of each channel of sequences. */
+export class GlobalAveragePooling1D extends GlobalAveragePooling {
+  static override readonly rank = 1;
+}
+
+/** The mean of each channel of images. */
+export class GlobalAveragePooling2D extends GlobalAveragePooling {
+  static override readonly rank = 2;
+}
+
+/** The mean of each channel of volumes. */
+export class GlobalAveragePooling3D extends GlobalAveragePooling {
+  static override readonly rank = 3;
 }

@@ -1,54 +1,56 @@
 import { FLAG, checked, type Shape, type Tensor, type Variable } from '@tensorloom/core';
 import { activationName, toActivation } from '../activations/identifier.ts';
 import type { ActivationFunction, ActivationIdentifier } from '../activations/identifier.ts';
-import { serialize, type Config } from '../config.ts';
-import { toInitializer, type InitializerIdentifier } from '../initializers/identifier.ts';
-import type { Initializer } from '../initializers/initializer.ts';
+import type { Config } from '../config.ts';
+import { InitializerSet, type InitializerOptions } from '../initializers/initializer-set.ts';
 import { Layer, type LayerOptions } from './layer.ts';
 
-export interface ProjectionOptions extends LayerOptions {
-  /** None by default. */
-  readonly activation?: ActivationIdentifier;
-  /** True by default. */
-  readonly useBias?: boolean;
-  /** 'glorot_uniform' by default. */
-  readonly kernelInitializer?: InitializerIdentifier;
-  /** 'zeros' by default. */
-  readonly biasInitializer?: InitializerIdentifier;
-}
+/** Kernels start as 'glorot_uniform' by default, and the bias as 'zeros'. */
+export type ProjectionOptions<Kernel extends string = 'kernel'> = LayerOptions &
+  InitializerOptions<Kernel | 'bias'> & {
+    /** None by default. */
+    readonly activation?: ActivationIdentifier;
+    /** True by default. */
+    readonly useBias?: boolean;
+  };
 
-/** What dense and convolutional layers share: a kernel, then a bias, then an activation. */
-export abstract class Projection extends Layer {
+/** What dense and convolutional layers share: kernels, then a bias, then an activation. */
+export abstract class Projection<Kernel extends string = 'kernel'> extends Layer {
   readonly activation: ActivationFunction;
   readonly useBias: boolean;
-  readonly kernelInitializer: Initializer;
-  readonly biasInitializer: Initializer;
   /** Made when the layer is built. */
   kernel!: Variable;
   bias: Variable | undefined;
+  readonly #initializers: InitializerSet<Kernel | 'bias'>;
 
-  protected constructor(options: ProjectionOptions, optionNames: readonly string[] = []) {
-    super(options, ['activation', 'useBias', ...optionNames, 'kernelInitializer', 'biasInitializer']);
+  protected constructor(
+    options: ProjectionOptions<Kernel>,
+    kernels: readonly Kernel[],
+    optionNames: readonly string[] = [],
+  ) {
+    const defaults = { ...Object.fromEntries(kernels.map((kernel) => [kernel, 'glorot_uniform'])), bias: 'zeros' };
+    super(options, ['activation', 'useBias', ...optionNames, ...InitializerSet.optionNames(defaults)]);
     this.activation = toActivation(options.activation, this.label);
     this.useBias = checked(this.label, 'useBias', options.useBias ?? true, FLAG);
-    this.kernelInitializer = toInitializer(options.kernelInitializer ?? 'glorot_uniform', this.label);
-    this.biasInitializer = toInitializer(options.biasInitializer ?? 'zeros', this.label);
+    this.#initializers = new InitializerSet(this.label, options, defaults as Record<Kernel | 'bias', string>);
   }
 
   override getConfig(): Config {
+    const { useBias } = this;
     return {
       ...super.getConfig(),
       activation: activationName(this.activation),
-      useBias: this.useBias,
-      kernelInitializer: serialize(this.kernelInitializer),
-      biasInitializer: serialize(this.biasInitializer),
+      useBias,
+      ...this.#initializers.getConfig(),
     };
   }
 
-  /** The kernel's last axis is the outputs. */
-  protected addKernelAndBias(kernelShape: Shape): void {
-    this.kernel = this.addWeight('kernel', kernelShape, { initializer: this.kernelInitializer });
-    if (this.useBias) this.bias = this.addWeight('bias', kernelShape.slice(-1), { initializer: this.biasInitializer });
+  protected addKernel(kernel: Kernel, shape: Shape, name = 'kernel'): Variable {
+    return this.addWeight(name, shape, { initializer: this.#initializers.of(kernel) });
+  }
+
+  protected makeBias(outputs: number): void {
+    if (this.useBias) this.bias = this.addWeight('bias', [outputs], { initializer: this.#initializers.of('bias') });
   }
 
   protected addBias(x: Tensor): Tensor {

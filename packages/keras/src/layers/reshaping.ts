@@ -6,11 +6,13 @@ import {
   formatShape,
   invalidArgument,
   sizeOf,
+  type Rule,
   type Shape,
   type Tensor,
 } from '@tensorloom/core';
 import * as ops from '@tensorloom/ops';
 import type { Config } from '../config.ts';
+import { Configured } from './configured.ts';
 import { Layer, type LayerOptions } from './layer.ts';
 import { checkDataFormat, toChannelsLast, type DataFormat } from './spatial.ts';
 
@@ -76,5 +78,34 @@ export class Reshape extends Layer {
 
   protected call(x: Tensor): Tensor {
     return reshapeSamples(x, this.targetShape);
+  }
+}
+
+const PERMUTATION: Rule = {
+  wording: 'the numbers from 1 up, in any order',
+  holds: (dims) => Array.isArray(dims) && dims.every((_, index) => dims.includes(index + 1)),
+};
+
+/** Reorders the axes of each sample, which count from 1. */
+export class Permute extends Configured<{ dims: readonly number[] }> {
+  constructor(dims: readonly number[], options?: LayerOptions) {
+    super(options, { dims: [undefined, PERMUTATION] }, { dims });
+    this.inputSpec = { rank: dims.length + 1 };
+  }
+
+  protected call(x: Tensor): Tensor {
+    return ops.transpose(x, { perm: [0, ...this.settings.dims] });
+  }
+}
+
+/** Makes each vector a sequence of `n` copies of it. */
+export class RepeatVector extends Configured<{ n: number }> {
+  constructor(n: number, options?: LayerOptions) {
+    super(options, { n: [undefined, POSITIVE_COUNT] }, { n });
+    this.inputSpec = { rank: 2 };
+  }
+
+  protected call(x: Tensor): Tensor {
+    return x.expandDims(1).tile([1, this.settings.n, 1]);
   }
 }

@@ -2,6 +2,7 @@ import { FLAG, FRACTION, checked, type Shape, type Tensor } from '@tensorloom/co
 import { clipByValue, log, nn, reduceMean, reduceSum, subtract } from '@tensorloom/ops';
 import { logitsBehind } from '../activations/logits.ts';
 import type { Config } from '../config.ts';
+import { EPSILON } from './epsilon.ts';
 import { checkClassIds, classIds, denseLabels } from './labels.ts';
 import { Loss, type LossOptions } from './loss.ts';
 
@@ -14,8 +15,6 @@ export interface SmoothedCrossentropyOptions extends CrossentropyOptions {
   /** The part of each label that is spread evenly over the classes. 0 by default. */
   readonly labelSmoothing?: number;
 }
-
-const EPSILON = 1e-7;
 
 function awayFromCertainty(probabilities: Tensor): Tensor {
   return clipByValue(probabilities, EPSILON, 1 - EPSILON);

@@ -1,6 +1,7 @@
 import { invalidArgument, type Tensor } from '@tensorloom/core';
 import { lookUp } from '../names.ts';
 import * as crossentropy from './crossentropy.ts';
+import * as hinge from './hinge.ts';
 import { Loss, type SampleFunction } from './loss.ts';
 import * as regression from './regression.ts';
 
@@ -9,9 +10,12 @@ export type LossIdentifier = Loss | SampleFunction | string;
 
 export const LOSSES: Readonly<Record<string, new () => Loss>> = {
   ...crossentropy,
+  ...hinge,
   ...regression,
   mse: regression.MeanSquaredError,
   mae: regression.MeanAbsoluteError,
+  mape: regression.MeanAbsolutePercentageError,
+  msle: regression.MeanSquaredLogarithmicError,
 };
 
 class FunctionLoss extends Loss {

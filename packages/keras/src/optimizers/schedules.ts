@@ -23,9 +23,7 @@ export abstract class LearningRateSchedule<Settings extends object = object> {
   constructor(required: Partial<Settings> = {}, options?: Partial<Settings>, defaults = {} as Defaults<Settings>) {
     const op = new.target.name;
     const names = Object.keys(defaults).filter((name) => !(name in required)) as (keyof Settings & string)[];
-    const missing = Object.entries(required).find(([, value]) => value === undefined || value === null);
-    if (missing !== undefined) throw invalidArgument(`${missing[0]} is required, got nothing.`, op);
-    this.settings = withDefaults(op, { ...checkOptions<Partial<Settings>>(op, options, names), ...required }, defaults);
+    this.settings = withDefaults(op, checkOptions<Partial<Settings>>(op, options, names), defaults, required);
   }
 
   /** The rate after so many steps. */

@@ -23,6 +23,11 @@ from keras_models import WORKLOADS  # noqa: E402
 
 MODULUS = 2**31 - 1
 IMAGES = [2, 5, 4, 2]
+SEQUENCES, VOLUMES = [2, 5, 2], [1, 3, 3, 3, 2]
+RANKS = {"1D": SEQUENCES, "2D": [1, 3, 3, 2], "3D": VOLUMES}
+POOLS = ("MaxPooling", "AveragePooling")
+RANKED = "GlobalMaxPooling GlobalAveragePooling ZeroPadding Cropping UpSampling"
+MERGES = "Subtract Multiply Average Maximum Minimum Concatenate"
 FIRST = {"dataFormat": "channels_first"}
 ACTIVATIONS = "elu exponential gelu leaky_relu linear log_softmax relu relu6 selu sigmoid silu softmax softplus tanh"
 
@@ -59,6 +64,42 @@ LAYERS = [
     ("Add", [], {}, [[2, 3], [2, 3], [2, 1]], False),
     ("Add", [], {}, [[2, 2, 3], [2, 3]], False),
     ("Rescaling", [0.5], {"offset": -1}, [[2, 3]], False),
+    ("Conv1D", [3, 2], {"strides": 2, "padding": "same"}, [SEQUENCES], False),
+    ("Conv1D", [3, 3], {"dilationRate": 2, "padding": "causal"}, [SEQUENCES], False),
+    ("Conv3D", [2, [2, 1, 2]], {"activation": "tanh"}, [VOLUMES], False),
+    ("Conv1DTranspose", [3, 2], {"strides": 3}, [SEQUENCES], False),
+    ("Conv1DTranspose", [3, 3], {"strides": 2, "outputPadding": 1}, [SEQUENCES], False),
+    ("Conv2DTranspose", [1, 3], {"strides": 2, "padding": "same"}, [IMAGES], False),
+    ("Conv2DTranspose", [1, 3], {"strides": 2, "padding": "same", "outputPadding": [0, 1]}, [IMAGES], False),
+    ("Conv2DTranspose", [1, [3, 2]], {"strides": [2, 1]}, [IMAGES], False),
+    ("Conv3DTranspose", [1, 2], {}, [VOLUMES], False),
+    ("DepthwiseConv1D", [3], {"strides": 2, "depthMultiplier": 2}, [SEQUENCES], False),
+    ("DepthwiseConv2D", [2], {"padding": "same", "activation": "relu"}, [IMAGES], False),
+    ("SeparableConv1D", [3, 2], {"padding": "same"}, [SEQUENCES], False),
+    ("SeparableConv2D", [3, 2], {"strides": 2, "depthMultiplier": 2}, [IMAGES], False),
+    *[(f"{kind}{rank}", [], {"poolSize": 2}, [shape], False) for kind in POOLS for rank, shape in RANKS.items()],
+    *[(f"{kind}{rank}", [], {}, [shape], False) for kind in RANKED.split() for rank, shape in RANKS.items()],
+    ("ZeroPadding1D", [], {"padding": [2, 0]}, [SEQUENCES], False),
+    ("ZeroPadding2D", [], {"padding": [[0, 1], [2, 0]], **FIRST}, [[1, 2, 2, 3]], False),
+    ("Cropping2D", [], {"cropping": [[1, 0], [0, 2]]}, [IMAGES], False),
+    ("Cropping2D", [], {"cropping": [2, 1]}, [IMAGES], False),
+    ("UpSampling2D", [], {"size": [2, 3], "interpolation": "bilinear"}, [[1, 2, 3, 2]], False),
+    ("Permute", [[2, 3, 1]], {}, [IMAGES], False),
+    ("RepeatVector", [3], {}, [[2, 2]], False),
+    *[(name, [], {}, [[2, 3], [2, 3]], False) for name in MERGES.split()],
+    ("Concatenate", [], {"axis": 1}, [[2, 1, 2], [2, 3, 2]], False),
+    ("Dot", [1], {"normalize": True}, [[2, 3], [2, 3]], False),
+    ("Dot", [[1, 2]], {}, [[2, 3, 2], [2, 4, 3]], False),
+    ("LayerNormalization", [], {}, [[2, 3, 4]], False),
+    ("LayerNormalization", [], {"axis": [1, 3], "center": False, "epsilon": 0.1}, [IMAGES], False),
+    ("GroupNormalization", [], {"groups": 2}, [[2, 3, 4]], False),
+    ("GroupNormalization", [], {"groups": -1, "axis": 1, "scale": False}, [[2, 3, 4]], False),
+    ("RMSNormalization", [], {}, [[2, 3, 4]], False),
+    ("UnitNormalization", [], {"axis": [1, 2]}, [[2, 3, 4]], False),
+    ("LeakyReLU", [], {}, [[2, 4]], False),
+    ("ELU", [], {"alpha": 0.5}, [[2, 4]], False),
+    ("PReLU", [], {"sharedAxes": [1]}, [[2, 3, 4]], False),
+    ("Identity", [], {}, [[2, 4]], False),
     *[("Activation", [name], {}, [[2, 4]], False) for name in ACTIVATIONS.split()],
 ]
 
@@ -75,6 +116,10 @@ LOSSES = [
     ("BinaryCrossentropy", {}, "oneHot", "scaled"),
     ("MeanSquaredError", {}, "oneHot", "linear"),
     ("MeanAbsoluteError", {}, "oneHot", "linear"),
+    ("Huber", {"delta": 10.0}, "oneHot", "linear"),
+    *[(name, {}, "oneHot", "linear") for name in ("LogCosh", "CosineSimilarity", "Hinge", "SquaredHinge")],
+    *[(name, {}, "oneHot", "scaled") for name in ("MeanSquaredLogarithmicError", "Poisson", "KLDivergence")],
+    *[(name, {}, "oneHot", "scaled") for name in ("MeanAbsolutePercentageError", "CategoricalHinge")],
 ]
 
 METRICS = [
