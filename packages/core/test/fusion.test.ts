@@ -113,3 +113,12 @@ test('a scatter that gives a result starts from a base made in its place', () =>
       .item(),
   ).toBe(2);
 });
+
+test.each(['float16', 'bfloat16'])('an empty %s operand of a kernel is widened with no loop', (dtype) => {
+  const [wide, tall] = [tf.zeros([2, 0], { dtype }), tf.zeros([0, 1], { dtype })];
+  const none = tf.grad((x) => x.gather(tf.zeros([0], { dtype: 'int32' })));
+  expect([wide.matmul(tall).array(), none(tf.ones([2], { dtype })).array()]).toEqual([
+    [[0], [0]],
+    [0, 0],
+  ]);
+});

@@ -126,6 +126,8 @@ export class ProgramBuilder {
   }
 
   private cast(x: Value, dtype: PlainDType): Value {
+    // No loop may be empty, though a kernel's operand may.
+    if (x.size === 0) return this.empty({ dtype, shape: x.shape });
     return x.dtype === dtype ? x : this.add('apply', { fn: 'cast' }, [x], [{ dtype, shape: x.shape }])[0];
   }
 
