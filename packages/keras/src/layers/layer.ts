@@ -17,6 +17,7 @@ import {
   leavesOf,
   mapTensors,
   oneOf,
+  replaceTensors,
   sameShape,
   tensorsIn,
   toTensor,
@@ -30,7 +31,7 @@ import { toInitializer, type InitializerIdentifier } from '../initializers/ident
 import { snakeCase, uniqueName } from '../names.ts';
 import { checkInput, type InputSpec } from './input-spec.ts';
 import { KerasTensor, LayerCall } from './keras-tensor.ts';
-import { inDType, shapesOf, withTensors, type Shapes, type Tensors } from './tensors.ts';
+import { inDType, shapesOf, type Shapes, type Tensors } from './tensors.ts';
 
 export interface LayerOptions {
   /** By default the class's name in snake case, numbered to be unique. */
@@ -278,7 +279,7 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
     const args = [inputs, options] as const;
     let outputs: Tensors = [];
     const traceCall = (parameters: readonly Tensor[]): Tensor[] => {
-      outputs = this.compute(...withTensors(args, parameters));
+      outputs = this.compute(...replaceTensors(args, parameters));
       return tensorsIn(outputs);
     };
     const types = tensorsIn(args).map(({ type }) => type);

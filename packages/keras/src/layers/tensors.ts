@@ -1,4 +1,4 @@
-import { mapLeaves, mapTensors, type DType, type Shape, type Tensor } from '@tensorloom/core';
+import { mapLeaves, type DType, type Shape, type Tensor } from '@tensorloom/core';
 import { cast } from '@tensorloom/ops';
 
 /** What a layer takes or gives: a tensor, or arrays and objects of them. */
@@ -9,12 +9,6 @@ export type Shapes = Shape | readonly Shapes[] | { readonly [name: string]: Shap
 
 export function shapesOf(tensors: Tensors): Shapes {
   return mapLeaves(tensors, (tensor) => (tensor as Tensor).shape) as Shapes;
-}
-
-/** A structure like `outline` that holds `tensors`, in the order of `tensorsIn`. */
-export function withTensors<Structure>(outline: Structure, tensors: readonly Tensor[]): Structure {
-  let next = 0;
-  return mapTensors(outline, () => tensors[next++]);
 }
 
 /** A cast that gives `x` itself where it can, so that probabilities keep their logits. */

@@ -1,9 +1,9 @@
-import { TensorloomError, dispose, invalidArgument, tensorsIn } from '@tensorloom/core';
+import { TensorloomError, dispose, invalidArgument, replaceTensors, tensorsIn } from '@tensorloom/core';
 import { concat } from '@tensorloom/ops';
 import { CallbackList } from '../callbacks/callback-list.ts';
 import type { Logs } from '../callbacks/callback.ts';
 import { History } from '../callbacks/history.ts';
-import { withTensors, type Tensors } from '../layers/tensors.ts';
+import type { Tensors } from '../layers/tensors.ts';
 import type { AnyModel } from '../models/model.ts';
 import { Samples, type Batches, type Data, type Feed } from './batches.ts';
 import { settingsFor, type EvaluateOptions, type FitOptions, type PredictOptions, type Settings } from './options.ts';
@@ -96,7 +96,7 @@ export class Trainer {
       const rows = parts.map(tensorsIn);
       const columns = rows[0].map((_, output) => rows.map((row) => row[output]));
       const joined = columns.map((column) => (column.length === 1 ? column[0].retain() : concat(column, 0)));
-      return withTensors(parts[0], joined);
+      return replaceTensors(parts[0], joined);
     } finally {
       dispose(parts);
     }
