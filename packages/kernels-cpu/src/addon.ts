@@ -30,6 +30,11 @@ export interface DeviceOptions {
 
 /** A buffer is a numbered handle. It is freed when it is released, or when its owner is collected. */
 export interface NativeDevice {
+  /** The instruction set that our own kernels use. */
+  readonly simd: string;
+  /** Empty in the portable build, as is `oneDnnVersion`. */
+  readonly oneDnnSimd: string;
+  readonly oneDnnVersion: string;
   upload(bytes: Uint8Array, owner: object): number;
   /** Keeps `bytes` from being collected, and uses them in place. Gives -1 if they are empty or misaligned. */
   borrow(bytes: Uint8Array, owner: object, alignment: number): number;

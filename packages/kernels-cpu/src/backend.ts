@@ -49,6 +49,12 @@ export class CpuBackend implements Backend {
     });
   }
 
+  describe(): Record<string, string | number> {
+    const { simd, oneDnnSimd, oneDnnVersion } = this.#native;
+    const oneDNN = oneDnnVersion === '' ? 'none (the portable build)' : `${oneDnnVersion} on ${oneDnnSimd}`;
+    return { simd, oneDNN, threads: this.threads.get() };
+  }
+
   createLogical(device: string): Backend {
     return new CpuBackend(this.#addon, device);
   }

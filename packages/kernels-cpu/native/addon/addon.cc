@@ -1,6 +1,5 @@
 // The addon's one export, `open`, and the methods of the device that it returns. `src/addon.ts` has their types.
 
-#include <hwy/targets.h>
 #include <napi.h>
 
 #include <mutex>
@@ -8,6 +7,7 @@
 #include <string>
 
 #include "addon/host.h"
+#include "addon/instruction_set.h"
 #include "addon/plan_reader.h"
 #include "runtime/thread_count.h"
 
@@ -207,21 +207,14 @@ napi_property_descriptor Method(const char* name, Host& host) {
   return {name, nullptr, Guarded<kBody>, nullptr, nullptr, nullptr, napi_default, &host};
 }
 
-// Highway gives better targets lower bits.
-void CapInstructionSet([[maybe_unused]] const std::string& cap) {
-#if HWY_ARCH_X86
-  if (cap == "avx2") hwy::DisableTargets((HWY_AVX2 - 1) & ~HWY_STATIC_TARGET);
-#endif
-  if (cap == "baseline") hwy::DisableTargets(HWY_STATIC_TARGET - 1);
-}
-
 Napi::Value Open(const Napi::CallbackInfo& info) {
   const auto options = info[0].As<Napi::Object>();
   const int threads = std::clamp(options.Get("threads").As<Napi::Number>().Int32Value(), 1, kMaxThreads);
   const std::string cap = options.Get("maxInstructionSet").ToString();
+  static InstructionSets instruction_sets;
   static std::once_flag once;
   std::call_once(once, [&] {
-    CapInstructionSet(cap);
+    instruction_sets = ChooseInstructionSets(cap);
     SetThreadCount(threads);
   });
 
@@ -238,6 +231,9 @@ Napi::Value Open(const Napi::CallbackInfo& info) {
   };
   auto device = Napi::Object::New(info.Env());
   napi_define_properties(info.Env(), device, std::size(methods), methods);
+  device["simd"] = instruction_sets.own;
+  device["oneDnnSimd"] = instruction_sets.onednn;
+  device["oneDnnVersion"] = instruction_sets.onednn_version;
   return device;
 }
 
