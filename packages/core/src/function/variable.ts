@@ -9,6 +9,7 @@ import { input, type InputDef } from '../registry/inputs.ts';
 import { toTensor, type TensorLike } from '../tensor/constant.ts';
 import { NUMERIC, type DType } from '../tensor/dtype.ts';
 import { checkOptions } from '../tensor/options.ts';
+import { checked, oneOf } from '../tensor/rules.ts';
 import { UNKNOWN_DIM, checkShape, type PartialShape } from '../tensor/shape.ts';
 import { Tensor, formatType, type EagerTensor, type TensorType } from '../tensor/tensor.ts';
 import { VariableCell, checkAssignable } from '../tensor/variable-cell.ts';
@@ -39,12 +40,25 @@ function defineUpdate(name: string, fn: 'add' | 'subtract'): UpdateOp {
 export const AssignAddVariableOp = defineUpdate('AssignAddVariableOp', 'add');
 export const AssignSubVariableOp = defineUpdate('AssignSubVariableOp', 'subtract');
 
+const SYNCHRONIZATIONS = ['auto', 'none', 'on_write', 'on_read'] as const;
+const AGGREGATIONS = ['none', 'sum', 'mean', 'only_first_replica'] as const;
+
+/** When the replicas of a distributed variable are brought together: on each assignment, on each read, or never. */
+export type Synchronization = (typeof SYNCHRONIZATIONS)[number];
+
+/** How the replicas' values become one. */
+export type Aggregation = (typeof AGGREGATIONS)[number];
+
 export interface VariableOptions {
   readonly name?: string;
   /** The dtype of an initial value that is not a tensor. */
   readonly dtype?: DType;
-  /** Whether tapes watch it without being asked. True by default. */
+  /** Whether tapes watch it without being asked. True by default, unless it is synchronised on read. */
   readonly trainable?: boolean;
+  /** 'auto' by default, which is 'on_write' under a strategy. */
+  readonly synchronization?: Synchronization;
+  /** 'none' by default. */
+  readonly aggregation?: Aggregation;
   /** The shapes that it may be assigned, with -1 or null where they may vary. By default, only its first. */
   readonly shape?: PartialShape;
 }
@@ -69,7 +83,8 @@ function valueNow(tensor: Tensor): EagerTensor {
 }
 
 function makeCell(initial: TensorLike | (() => TensorLike), options: VariableOptions): VariableCell {
-  checkOptions('Variable', options, ['name', 'dtype', 'trainable', 'shape']);
+  checkOptions('Variable', options, ['name', 'dtype', 'trainable', 'shape', 'synchronization', 'aggregation']);
+  const { name = 'Variable', trainable = options.synchronization !== 'on_read' } = options;
   const given = typeof initial === 'function' ? eagerly(initial) : initial;
   using value = valueNow(toTensor(given, options.dtype));
   if (options.dtype !== undefined && options.dtype !== value.dtype) {
@@ -77,13 +92,15 @@ function makeCell(initial: TensorLike | (() => TensorLike), options: VariableOpt
   }
   const shape =
     options.shape === undefined ? value.shape : options.shape && [...checkShape(options.shape, UNKNOWN_DIM)];
-  const cell = new VariableCell(options.name ?? 'Variable', { dtype: value.dtype, shape }, options.trainable ?? true);
+  const cell = new VariableCell(name, { dtype: value.dtype, shape }, trainable);
   cell.assign(value);
   return cell;
 }
 
 /** A tensor that can be assigned to. Used as an input, it gives its value at that moment. */
 export class Variable extends Tensor {
+  readonly synchronization: Synchronization;
+  readonly aggregation: Aggregation;
   private readonly cell: VariableCell;
 
   /** A function as the initial value is called at once, and outside any trace. */
@@ -96,6 +113,9 @@ export class Variable extends Tensor {
     }
     super('variable', cell.handle.id, cell.content.dtype, cell.content.shape);
     this.cell = cell;
+    const { synchronization = 'auto', aggregation = 'none' } = options;
+    this.synchronization = checked('Variable', 'synchronization', synchronization, oneOf(...SYNCHRONIZATIONS));
+    this.aggregation = checked('Variable', 'aggregation', aggregation, oneOf(...AGGREGATIONS));
     created++;
   }
 

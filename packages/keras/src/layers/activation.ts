@@ -6,22 +6,25 @@ import {
   checked,
   normalizeAxis,
   type Shape,
-  type Tensor,
+  Tensor,
   type Variable,
 } from '@tensorloom/core';
-import { nn, where } from '@tensorloom/ops';
+import { math, nn, where } from '@tensorloom/ops';
 import { relu, softmax, type ReluOptions } from '../activations/activations.ts';
 import { activationName, toActivation } from '../activations/identifier.ts';
 import type { ActivationFunction, ActivationIdentifier } from '../activations/identifier.ts';
 import type { Config } from '../config.ts';
 import { oneOrListOf } from '../hyperparameters.ts';
-import { InitializerSet, type InitializerOptions } from '../initializers/initializer-set.ts';
 import { Configured } from './configured.ts';
 import { knownExtent } from './input-spec.ts';
-import { Layer, type LayerOptions } from './layer.ts';
+import { Layer, type CallOptions, type LayerOptions } from './layer.ts';
+import { maskOf } from './masks.ts';
+import { WeightRecipes, type RecipeOptions } from './weight-recipes.ts';
 
 /** Applies an activation function. */
 export class Activation extends Layer {
+  static readonly positional = ['activation'];
+  override supportsMasking = true;
   readonly activation: ActivationFunction;
 
   constructor(activation: ActivationIdentifier, options?: LayerOptions) {
@@ -41,6 +44,7 @@ export class Activation extends Layer {
 
 /** `max(x, 0)`, or a leaky, capped or shifted form of it. */
 export class ReLU extends Layer {
+  override supportsMasking = true;
   private readonly form: ReluOptions;
 
   constructor(options: ReluOptions & LayerOptions = {}) {
@@ -60,27 +64,32 @@ export class ReLU extends Layer {
   }
 }
 
-/** Probabilities along an axis, the last by default. */
-export class Softmax extends Layer {
-  readonly axis: number;
+/** Probabilities along one axis or several, the last by default. Where a `mask` is false, they are 0. */
+export class Softmax extends Configured<{ axis: number | readonly number[] }> {
+  override supportsMasking = true;
 
-  constructor(options: { readonly axis?: number } & LayerOptions = {}) {
-    super(options, ['axis']);
-    this.axis = checked(this.label, 'axis', options.axis ?? -1, WHOLE);
+  constructor(options?: { readonly axis?: number | readonly number[] } & LayerOptions) {
+    super(options, { axis: [-1, oneOrListOf(WHOLE)] });
     this.inputSpec = { minRank: 1 };
   }
 
-  override getConfig(): Config {
-    return { ...super.getConfig(), axis: this.axis };
+  protected call(x: Tensor, { mask }: CallOptions): Tensor {
+    // A mask of steps has no axis for features, and only passes through.
+    if (!(mask instanceof Tensor) || (mask === maskOf(x) && mask.rank < x.rank)) return this.normalize(x);
+    const kept = mask.cast('bool');
+    return where(kept, this.normalize(where(kept, x, x.dtype === 'float16' ? -3e4 : -1e9)), 0);
   }
 
-  protected call(x: Tensor): Tensor {
-    return softmax(x, { axis: this.axis });
+  private normalize(x: Tensor): Tensor {
+    const axis = [this.settings.axis].flat();
+    if (axis.length === 1) return softmax(x, { axis: axis[0] });
+    return x.subtract(math.reduceLogsumexp(x, { axis, keepdims: true })).exp();
   }
 }
 
 /** `x`, with a slope of `negativeSlope` below zero. That is 0.3 by default. */
 export class LeakyReLU extends Configured<{ negativeSlope: number }> {
+  override supportsMasking = true;
   constructor(options?: LayerOptions & { readonly negativeSlope?: number }) {
     super(options, { negativeSlope: [0.3, NON_NEGATIVE] });
   }
@@ -92,6 +101,7 @@ export class LeakyReLU extends Configured<{ negativeSlope: number }> {
 
 /** `x` where it is positive, and `alpha * (exp(x) - 1)` elsewhere. `alpha` is 1 by default. */
 export class ELU extends Configured<{ alpha: number }> {
+  override supportsMasking = true;
   constructor(options?: LayerOptions & { readonly alpha?: number }) {
     super(options, { alpha: [1, FINITE] });
   }
@@ -105,14 +115,15 @@ const SLOPES = { alpha: 'zeros' };
 
 /** `x`, with a trained slope below zero for each element of a sample, or one for all along `sharedAxes`. */
 export class PReLU extends Configured<{ sharedAxes: number | readonly number[] }> {
+  override supportsMasking = true;
   alpha!: Variable;
-  readonly #initializers: InitializerSet<'alpha'>;
+  readonly #recipes: WeightRecipes<'alpha'>;
 
   constructor(
-    options: LayerOptions & InitializerOptions<'alpha'> & { readonly sharedAxes?: number | readonly number[] } = {},
+    options: LayerOptions & RecipeOptions<'alpha'> & { readonly sharedAxes?: number | readonly number[] } = {},
   ) {
-    super(options, { sharedAxes: [[], oneOrListOf(POSITIVE_COUNT)] }, {}, InitializerSet.optionNames(SLOPES));
-    this.#initializers = new InitializerSet(this.label, options, SLOPES);
+    super(options, { sharedAxes: [[], oneOrListOf(POSITIVE_COUNT)] }, {}, WeightRecipes.optionNames(SLOPES));
+    this.#recipes = new WeightRecipes(this.label, options, SLOPES);
   }
 
   override build(inputShape: Shape): void {
@@ -120,14 +131,14 @@ export class PReLU extends Configured<{ sharedAxes: number | readonly number[] }
     const shape = inputShape
       .slice(1)
       .map((_, index) => (shared.includes(index + 1) ? 1 : knownExtent(inputShape, index + 1)));
-    this.alpha = this.addWeight('alpha', shape, { initializer: this.#initializers.of('alpha') });
+    this.alpha = this.addWeight('alpha', shape, this.#recipes.of('alpha'));
   }
 
   override getConfig(): Config {
-    return { ...super.getConfig(), ...this.#initializers.getConfig() };
+    return { ...super.getConfig(), ...this.#recipes.getConfig() };
   }
 
   protected call(x: Tensor): Tensor {
-    return relu(x).subtract(relu(x.negative()).multiply(this.alpha));
+    return relu(x).subtract(relu(x.negative()).multiply(this.read(this.alpha)));
   }
 }

@@ -10,18 +10,21 @@ import {
   type Tensor,
   type Variable,
 } from '@tensorloom/core';
-import { nn, reshape, rsqrt } from '@tensorloom/ops';
+import { nn, onesLike, reshape, rsqrt, where } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { InitializerSet, type InitializerOptions } from '../initializers/initializer-set.ts';
+import { EPSILON } from '../losses/epsilon.ts';
 import { snakeCase } from '../names.ts';
 import { knownExtent } from './input-spec.ts';
 import { Layer, type CallOptions, type LayerOptions } from './layer.ts';
+import { maskOf } from './masks.ts';
+import { inDType } from './tensors.ts';
+import { WeightRecipes, type RecipeOptions } from './weight-recipes.ts';
 
 const INITIALIZERS = { beta: 'zeros', gamma: 'ones', movingMean: 'zeros', movingVariance: 'ones' };
 
 type Weight = keyof typeof INITIALIZERS;
 
-export interface BatchNormalizationOptions extends LayerOptions, InitializerOptions<Weight> {
+export interface BatchNormalizationOptions extends LayerOptions, RecipeOptions<Weight> {
   /** The axis of the features. -1 by default. */
   readonly axis?: number;
   /** The part of the moving statistics that each step keeps. 0.99 by default. */
@@ -36,6 +39,7 @@ export interface BatchNormalizationOptions extends LayerOptions, InitializerOpti
 
 /** Normalises each feature: by the batch's statistics while training, and by their moving averages otherwise or frozen. */
 export class BatchNormalization extends Layer {
+  override supportsMasking = true;
   readonly axis: number;
   readonly momentum: number;
   readonly epsilon: number;
@@ -45,24 +49,24 @@ export class BatchNormalization extends Layer {
   beta: Variable | undefined;
   movingMean!: Variable;
   movingVariance!: Variable;
-  readonly #initializers: InitializerSet<Weight>;
+  readonly #recipes: WeightRecipes<Weight>;
 
   constructor(options: BatchNormalizationOptions = {}) {
-    super(options, ['axis', 'momentum', 'epsilon', 'center', 'scale', ...InitializerSet.optionNames(INITIALIZERS)]);
+    super(options, ['axis', 'momentum', 'epsilon', 'center', 'scale', ...WeightRecipes.optionNames(INITIALIZERS)]);
     const { label } = this;
     this.axis = checked(label, 'axis', options.axis ?? -1, WHOLE);
     this.momentum = checked(label, 'momentum', options.momentum ?? 0.99, FRACTION);
     this.epsilon = checked(label, 'epsilon', options.epsilon ?? 1e-3, NON_NEGATIVE);
     this.center = checked(label, 'center', options.center ?? true, FLAG);
     this.scale = checked(label, 'scale', options.scale ?? true, FLAG);
-    this.#initializers = new InitializerSet(label, options, INITIALIZERS);
+    this.#recipes = new WeightRecipes(label, options, INITIALIZERS);
     this.inputSpec = { minRank: 2 };
   }
 
   override build(inputShape: Shape): void {
     const features = knownExtent(inputShape, this.axis);
     const add = (weight: Weight, trainable: boolean): Variable =>
-      this.addWeight(snakeCase(weight), [features], { initializer: this.#initializers.of(weight), trainable });
+      this.addWeight(snakeCase(weight), [features], { ...this.#recipes.of(weight), trainable });
     if (this.scale) this.gamma = add('gamma', true);
     if (this.center) this.beta = add('beta', true);
     this.movingMean = add('movingMean', false);
@@ -75,27 +79,40 @@ export class BatchNormalization extends Layer {
     return {
       ...super.getConfig(),
       ...{ axis, momentum, epsilon, center, scale },
-      ...this.#initializers.getConfig(),
+      ...this.#recipes.getConfig(),
     };
   }
 
-  protected call(x: Tensor, { training }: CallOptions): Tensor {
-    let y = training && this.trainable ? this.normalizeByBatch(x) : this.normalizeByAverages(x);
+  protected call(input: Tensor, { training }: CallOptions): Tensor {
+    const x = inDType(input, this.variableDType);
+    let y =
+      training && this.trainable ? this.normalizeByBatch(x) : this.normalizeBy(x, this.movingMean, this.movingVariance);
     if (this.gamma !== undefined) y = y.multiply(this.alongAxis(this.gamma, x.rank));
-    return this.beta === undefined ? y : y.add(this.alongAxis(this.beta, x.rank));
+    return inDType(this.beta === undefined ? y : y.add(this.alongAxis(this.beta, x.rank)), this.dtype);
   }
 
   private normalizeByBatch(x: Tensor): Tensor {
     const otherAxes = allAxes(x.rank).toSpliced(this.axis, 1);
-    const { normalized, mean, variance } = nn.normalize(x, otherAxes, this.epsilon);
+    const mask = maskOf(x);
+    const { normalized, mean, variance } =
+      mask === undefined ? nn.normalize(x, otherAxes, this.epsilon) : this.normalizeMasked(x, mask, otherAxes);
     this.updateAverage(this.movingMean, mean);
     this.updateAverage(this.movingVariance, variance);
     return normalized;
   }
 
-  private normalizeByAverages(x: Tensor): Tensor {
-    const inverseDeviation = rsqrt(this.movingVariance.add(this.epsilon));
-    return x.subtract(this.alongAxis(this.movingMean, x.rank)).multiply(this.alongAxis(inverseDeviation, x.rank));
+  /** Padding takes no part in the statistics. */
+  private normalizeMasked(x: Tensor, mask: Tensor, axis: number[]): ReturnType<typeof nn.normalize> {
+    const total = (values: Tensor): Tensor => where(mask.expandDims(-1), values, 0).reduceSum({ axis });
+    const count = total(onesLike(x)).add(EPSILON);
+    const mean = total(x).divide(count);
+    const variance = total(x.subtract(this.alongAxis(mean, x.rank)).square()).divide(count);
+    return { normalized: this.normalizeBy(x, mean, variance), mean, variance };
+  }
+
+  private normalizeBy(x: Tensor, mean: Tensor, variance: Tensor): Tensor {
+    const inverseDeviation = rsqrt(variance.add(this.epsilon));
+    return x.subtract(this.alongAxis(mean, x.rank)).multiply(this.alongAxis(inverseDeviation, x.rank));
   }
 
   private updateAverage(average: Variable, statistic: Tensor): void {

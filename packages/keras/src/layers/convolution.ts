@@ -99,6 +99,7 @@ export type ConvolutionOptions = ProjectionOptions &
   };
 
 abstract class Conv extends Convolution<'kernel'> {
+  static readonly positional = ['filters', 'kernelSize'];
   readonly filters: number;
   readonly groups: number;
 
@@ -122,7 +123,7 @@ abstract class Conv extends Convolution<'kernel'> {
   }
 
   protected convolve(x: Tensor, sliding: Sliding): Tensor {
-    return nn.convolution(x, this.kernel, sliding);
+    return nn.convolution(x, this.read(this.kernel), sliding);
   }
 }
 
@@ -133,6 +134,7 @@ export type TransposeOptions = ProjectionOptions &
   };
 
 abstract class ConvTranspose extends Convolution<'kernel'> {
+  static readonly positional = ['filters', 'kernelSize'];
   readonly filters: number;
   readonly outputPadding: readonly number[] | undefined;
 
@@ -164,7 +166,7 @@ abstract class ConvTranspose extends Convolution<'kernel'> {
     });
     const { dynamic, known } = spatial.scaledShape(x, strides, extras, this.filters);
     const transposed = [nn.conv1dTranspose, nn.conv2dTranspose, nn.conv3dTranspose][x.rank - 3];
-    return ensureShape(transposed(x, this.kernel, dynamic, sliding), known);
+    return ensureShape(transposed(x, this.read(this.kernel), dynamic, sliding), known);
   }
 }
 
@@ -185,6 +187,7 @@ function convolveEachChannel(x: Tensor, kernel: Tensor, sliding: Sliding): Tenso
 export type DepthwiseOptions = ProjectionOptions<'depthwise'> & WindowOptions & MultiplierOption;
 
 abstract class DepthwiseConv extends Convolution<'depthwise'> {
+  static readonly positional = ['kernelSize'];
   readonly depthMultiplier: number;
 
   constructor(kernelSize: Extents, options: DepthwiseOptions = {}) {
@@ -202,13 +205,14 @@ abstract class DepthwiseConv extends Convolution<'depthwise'> {
   }
 
   protected convolve(x: Tensor, sliding: Sliding): Tensor {
-    return convolveEachChannel(x, this.kernel, sliding);
+    return convolveEachChannel(x, this.read(this.kernel), sliding);
   }
 }
 
 export type SeparableOptions = ProjectionOptions<'depthwise' | 'pointwise'> & WindowOptions & MultiplierOption;
 
 abstract class SeparableConv extends Convolution<'depthwise' | 'pointwise'> {
+  static readonly positional = ['filters', 'kernelSize'];
   readonly filters: number;
   readonly depthMultiplier: number;
   /** `kernel` is the depthwise one. */
@@ -233,7 +237,7 @@ abstract class SeparableConv extends Convolution<'depthwise' | 'pointwise'> {
   }
 
   protected convolve(x: Tensor, sliding: Sliding): Tensor {
-    return nn.convolution(convolveEachChannel(x, this.kernel, sliding), this.pointwiseKernel);
+    return nn.convolution(convolveEachChannel(x, this.read(this.kernel), sliding), this.read(this.pointwiseKernel));
   }
 }
 

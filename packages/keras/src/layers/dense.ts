@@ -9,6 +9,8 @@ export type DenseOptions = ProjectionOptions;
 
 /** `activation(x · kernel + bias)` over the last axis. */
 export class Dense extends Projection {
+  static readonly positional = ['units'];
+  override supportsMasking = true;
   readonly units: number;
 
   constructor(units: number, options: DenseOptions = {}) {
@@ -29,6 +31,6 @@ export class Dense extends Projection {
   }
 
   protected call(x: Tensor): Tensor {
-    return this.activation(this.addBias(matmul(inDType(x, this.dtype), this.kernel)));
+    return this.activation(this.addBias(matmul(inDType(x, this.dtype), this.read(this.kernel))));
   }
 }

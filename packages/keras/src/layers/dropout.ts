@@ -11,6 +11,8 @@ export interface DropoutOptions extends LayerOptions {
 
 /** While training, zeroes a fraction `rate` of the values, and scales up the rest to keep their expected sum. */
 export class Dropout extends Layer {
+  static readonly positional = ['rate'];
+  override supportsMasking = true;
   readonly rate: number;
   readonly noiseShape: readonly (number | null)[] | undefined;
   readonly seed: number | undefined;

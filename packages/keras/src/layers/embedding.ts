@@ -1,9 +1,9 @@
 import { POSITIVE_COUNT, isFloat, type Tensor, type Variable } from '@tensorloom/core';
 import { gather } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { InitializerSet, type InitializerOptions } from '../initializers/initializer-set.ts';
 import { Configured } from './configured.ts';
 import type { LayerOptions } from './layer.ts';
+import { WeightRecipes, type RecipeOptions } from './weight-recipes.ts';
 
 const INITIALIZERS = { embeddings: 'random_uniform' };
 
@@ -11,23 +11,21 @@ const INITIALIZERS = { embeddings: 'random_uniform' };
 export class Embedding extends Configured<{ inputDim: number; outputDim: number }> {
   embeddings!: Variable;
   protected override autocast = false;
-  readonly #initializers: InitializerSet<'embeddings'>;
+  readonly #recipes: WeightRecipes<'embeddings'>;
 
-  constructor(inputDim: number, outputDim: number, options: LayerOptions & InitializerOptions<'embeddings'> = {}) {
+  constructor(inputDim: number, outputDim: number, options: LayerOptions & RecipeOptions<'embeddings'> = {}) {
     const sizes = { inputDim: [undefined, POSITIVE_COUNT], outputDim: [undefined, POSITIVE_COUNT] } as const;
-    super(options, sizes, { inputDim, outputDim }, InitializerSet.optionNames(INITIALIZERS));
-    this.#initializers = new InitializerSet(this.label, options, INITIALIZERS);
+    super(options, sizes, { inputDim, outputDim }, WeightRecipes.optionNames(INITIALIZERS));
+    this.#recipes = new WeightRecipes(this.label, options, INITIALIZERS);
   }
 
   override build(): void {
     const { inputDim, outputDim } = this.settings;
-    this.embeddings = this.addWeight('embeddings', [inputDim, outputDim], {
-      initializer: this.#initializers.of('embeddings'),
-    });
+    this.embeddings = this.addWeight('embeddings', [inputDim, outputDim], this.#recipes.of('embeddings'));
   }
 
   override getConfig(): Config {
-    return { ...super.getConfig(), ...this.#initializers.getConfig() };
+    return { ...super.getConfig(), ...this.#recipes.getConfig() };
   }
 
   protected call(ids: Tensor): Tensor {

@@ -1,4 +1,5 @@
 export * from './activation.ts';
+export * from './activity-regularization.ts';
 export * from './batch-normalization.ts';
 export * from './convolution.ts';
 export * from './dense.ts';

@@ -19,6 +19,7 @@ export class Lambda<Inputs extends Tensors = Tensor, Outputs extends Tensors = T
 
 /** Gives its inputs back. */
 export class Identity<Inputs extends Tensors = Tensor> extends Layer<Inputs, Inputs> {
+  override supportsMasking = true;
   protected call(inputs: Inputs): Inputs {
     return inputs;
   }

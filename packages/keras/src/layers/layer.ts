@@ -1,65 +1,60 @@
 import {
   FLAG,
-  FLOAT,
   GraphFunction,
   Tensor,
   TensorloomError,
   Variable,
   attributeTo,
-  checkOptions,
   checkSharedOptions,
   checked,
   describeValue,
   eagerly,
-  formatShape,
   invalidArgument,
   isFloat,
   leavesOf,
   mapTensors,
-  oneOf,
   replaceTensors,
-  sameShape,
   tensorsIn,
-  toTensor,
   type DType,
   type Shape,
   type TensorLike,
   type TensorType,
 } from '@tensorloom/core';
-import type { Config } from '../config.ts';
-import { toInitializer, type InitializerIdentifier } from '../initializers/identifier.ts';
+import { shape as shapeOf } from '@tensorloom/ops';
+import { serialize, type Config } from '../config.ts';
 import { snakeCase, uniqueName } from '../names.ts';
+import { dtypesOf, globalPolicy, type Policy } from '../policy.ts';
+import { toRegularizer, type RegularizerIdentifier } from '../regularizers/identifier.ts';
+import type { Regularizer } from '../regularizers/regularizer.ts';
+import { inCallScope } from './call-scope.ts';
 import { checkInput, type InputSpec } from './input-spec.ts';
 import { KerasTensor, LayerCall } from './keras-tensor.ts';
+import { maskOf, masksOf, withMasks, type Masks } from './masks.ts';
 import { inDType, shapesOf, type Shapes, type Tensors } from './tensors.ts';
+import { Weight, assignAll, type WeightOptions } from './weight.ts';
 
 export interface LayerOptions {
   /** By default the class's name in snake case, numbered to be unique. */
   readonly name?: string;
   /** True by default. */
   readonly trainable?: boolean;
-  /** Of its weights and arithmetic. float32 by default. */
-  readonly dtype?: DType;
+  /** Of its weights and arithmetic. By default the global policy, which starts as float32. */
+  readonly dtype?: Policy;
+  /** A penalty on its outputs. */
+  readonly activityRegularizer?: RegularizerIdentifier;
 }
 
 export interface CallOptions {
   /** By default, as for the layer that this one is called in, and otherwise false. */
   readonly training?: boolean;
+  /** Which steps of the inputs are real. By default, the masks that the inputs carry. */
+  readonly mask?: Masks;
 }
 
-export interface WeightOptions {
-  /** By default 'glorot_uniform' for floats and 'zeros' for the rest. */
-  readonly initializer?: InitializerIdentifier;
-  /** True by default. */
-  readonly trainable?: boolean;
-  /** By default the layer's. */
-  readonly dtype?: DType;
-}
+/** The files that a layer keeps in a `.keras` archive, by name. */
+export type Assets = Readonly<Record<string, Uint8Array>>;
 
 export type AnyLayer = Layer<Tensors, Tensors>;
-
-/** The `training` of the innermost `call` that is running. */
-let enclosingTraining = false;
 
 /** Errors that name a layer already, which is the innermost. */
 const attributed = new WeakSet<TensorloomError>();
@@ -70,34 +65,47 @@ const attributed = new WeakSet<TensorloomError>();
  */
 export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Tensors = Tensor> {
   readonly name: string;
+  readonly policy: Policy;
+  /** Of its arithmetic and outputs. */
   readonly dtype: DType;
+  /** Of its weights. */
+  readonly variableDType: DType;
+  readonly activityRegularizer: Regularizer | undefined;
+  /** Whether the mask of its input holds for its output too. */
+  supportsMasking = false;
   /** Checked on every call. */
   protected inputSpec: InputSpec | undefined;
   /** Whether float inputs are cast to the layer's dtype. */
   protected autocast = true;
-  /** The options that `call` reads beside `training`. Any other is refused. */
+  /** The options that `call` reads beside `training` and `mask`. Any other is refused. */
   protected callOptionNames: readonly string[] = [];
 
   // The # keeps these out of the properties that are searched for layers and variables.
   readonly #trainableWeights: Variable[] = [];
   readonly #fixedWeights: Variable[] = [];
   readonly #calls: LayerCall[] = [];
+  #callLosses: Tensor[] = [];
+  #round: object | undefined;
   #trainable: boolean;
+  #buildShape: Shapes | undefined;
   #built = false;
 
   /** `optionNames` are the subclass's own. */
   constructor(options?: LayerOptions, optionNames: readonly string[] = []) {
     const op = new.target.name;
-    const given = checkSharedOptions(op, options, ['name', 'trainable', 'dtype'], optionNames);
-    const { name, trainable = true, dtype = 'float32' } = given;
+    const given = checkSharedOptions(op, options, ['name', 'trainable', 'dtype', 'activityRegularizer'], optionNames);
+    const { name, trainable = true, dtype = globalPolicy() } = given;
     this.name = name ?? uniqueName(snakeCase(op) || 'layer');
-    this.dtype = checked(op, 'dtype', dtype, oneOf(...FLOAT));
+    this.policy = dtype;
+    ({ compute: this.dtype, variable: this.variableDType } = dtypesOf(op, dtype));
+    this.activityRegularizer = toRegularizer(given.activityRegularizer, op);
     this.#trainable = checked(op, 'trainable', trainable, FLAG);
 
     // Whoever calls a subclass's build, it runs once, and outside any trace or tape.
     const build = this.build.bind(this);
     this.build = (inputShape) => {
       if (!this.#built) this.naming(() => eagerly(() => build(inputShape)));
+      this.#buildShape ??= inputShape;
       this.#built = true;
     };
   }
@@ -113,10 +121,15 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
   /** For a layer of one output whose shape tracing `call` cannot tell. */
   computeOutputShape?(inputShape: Shapes): Shape;
 
+  /** The masks of the outputs, from those of the inputs. */
+  computeMask(_inputs: Inputs, mask: Masks): Masks {
+    return this.supportsMasking ? mask : undefined;
+  }
+
   /** Computes the outputs. Given Keras tensors, it adds a step to a functional model instead. */
   apply(inputs: Inputs, options?: CallOptions): Outputs {
     return this.naming(() => {
-      const given = checkSharedOptions(this.label, options, ['training'], this.callOptionNames);
+      const given = checkSharedOptions(this.label, options, ['training', 'mask'], this.callOptionNames);
       this.accept(inputs);
       const symbolic = tensorsIn([inputs, given]).some((tensor) => tensor instanceof KerasTensor);
       return symbolic ? this.connect(inputs, given) : this.compute(inputs, given);
@@ -160,6 +173,15 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
     return this.trainableWeights;
   }
 
+  /** The penalties of its regularizers and of the layers in it, and what their last call gave to `addLoss`. */
+  get losses(): Tensor[] {
+    const called = this.flattenLayers().filter((layer) => layer.#round === this.#round);
+    const penalties = this.trainableWeights.flatMap((weight) =>
+      weight instanceof Weight ? (weight.regularizer?.apply(weight) ?? []) : [],
+    );
+    return [...called.flatMap((layer) => layer.#callLosses), ...penalties];
+  }
+
   /** What the layer gave when it was first applied to Keras tensors. */
   get output(): Outputs {
     if (this.#calls.length > 0) return this.#calls[0].outputs as Outputs;
@@ -179,23 +201,36 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
 
   /** Assigns to each of `weights`, or to none if any value does not fit. */
   setWeights(values: readonly TensorLike[]): void {
-    const { weights } = this;
-    if (!Array.isArray(values) || values.length !== weights.length) {
-      const got = Array.isArray(values) ? values.length : describeValue(values);
-      const remedy = this.#built ? '' : ' Build the layer first.';
-      throw invalidArgument(`setWeights takes ${weights.length} values, got ${got}.${remedy}`, this.label);
-    }
-    const tensors = weights.map(({ name, dtype, shape }, index) => {
-      const value = toTensor(values[index], dtype);
-      if (sameShape(value.shape, shape)) return inDType(value, dtype);
-      const rule = `value ${index}, for '${name}', must have shape ${formatShape(shape)}`;
-      throw invalidArgument(`${rule}, got ${formatShape(value.shape)}.`, this.label);
-    });
-    weights.forEach((weight, index) => weight.assign(tensors[index]));
+    assignAll(this.weights, values, this.label, this.#built ? '' : ' Build the layer first.');
   }
 
   getConfig(): Config {
-    return { name: this.name, trainable: this.#trainable, dtype: this.dtype };
+    const { name, policy, activityRegularizer } = this;
+    const penalty = activityRegularizer && { activityRegularizer: serialize(activityRegularizer) };
+    return { name, trainable: this.#trainable, dtype: policy, ...penalty };
+  }
+
+  /** What a file stores for this layer, apart from the layers in it. By default, its own weights. */
+  saveOwnVariables(): Tensor[] {
+    return this.ownWeights();
+  }
+
+  loadOwnVariables(values: readonly Tensor[]): void {
+    assignAll(this.ownWeights(), values, this.label);
+  }
+
+  saveAssets?(): Assets;
+
+  loadAssets?(assets: Assets): void;
+
+  /** @internal What it was built for. */
+  get buildShape(): Shapes | undefined {
+    return this.#buildShape;
+  }
+
+  /** @internal */
+  takesCallOption(name: string): boolean {
+    return this.callOptionNames.includes(name);
   }
 
   /** @internal This layer and all within it, each once and parents first. */
@@ -222,15 +257,20 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
 
   /** Makes a variable that belongs to this layer. */
   protected addWeight(name: string, shape: Shape, options?: WeightOptions): Variable {
-    const given = checkOptions('addWeight', options, ['initializer', 'trainable', 'dtype']);
-    const { dtype = this.dtype, trainable = true } = given;
-    const initializer = toInitializer(given.initializer ?? (isFloat(dtype) ? 'glorot_uniform' : 'zeros'), 'addWeight');
-    const weight = new Variable(() => initializer.apply(shape, { dtype }), {
-      name: `${this.name}/${name}`,
-      trainable: trainable && this.#trainable,
-    });
-    (trainable ? this.#trainableWeights : this.#fixedWeights).push(weight);
+    const weight = new Weight(`${this.name}/${name}`, shape, this.variableDType, options);
+    (weight.trainable ? this.#trainableWeights : this.#fixedWeights).push(weight);
+    weight.trainable &&= this.#trainable;
     return weight;
+  }
+
+  /** A weight in the dtype of the layer's arithmetic, which differs from its own under mixed precision. */
+  protected read(weight: Tensor): Tensor {
+    return inDType(weight, this.dtype);
+  }
+
+  /** In `call`: adds the sum of `loss` to what training lowers. */
+  protected addLoss(loss: Tensor): void {
+    this.#callLosses.push(loss.reduceSum());
   }
 
   /** The layers directly in this one, in the order of their weights. */
@@ -238,9 +278,10 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
     return [...new Set(this.members().filter((member) => member instanceof Layer))];
   }
 
-  private ownWeights(): Variable[] {
+  /** @internal */
+  ownWeights(): Variable[] {
     const held = this.members().filter((member) => member instanceof Variable);
-    return [...this.#trainableWeights, ...this.#fixedWeights, ...held];
+    return [...new Set([...this.#trainableWeights, ...this.#fixedWeights, ...held])];
   }
 
   private accept(inputs: Inputs): void {
@@ -255,14 +296,25 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
   }
 
   private compute(inputs: Inputs, options: CallOptions): Outputs {
-    const cast = (x: Tensor): Tensor => (this.autocast && isFloat(x.dtype) ? inDType(x, this.dtype) : x);
-    const outer = enclosingTraining;
-    const training = options.training ?? outer;
-    enclosingTraining = training;
-    try {
-      return this.call(mapTensors(inputs, cast), { ...options, training });
-    } finally {
-      enclosingTraining = outer;
+    const casts = this.autocast && isFloat(this.dtype);
+    const cast = (x: Tensor): Tensor => (casts && isFloat(x.dtype) ? inDType(x, this.dtype) : x);
+    return inCallScope(options.training, ({ training, round }) => {
+      if (round !== this.#round) [this.#round, this.#callLosses] = [round, []];
+      const given = mapTensors(withMasks(inputs, options.mask), cast);
+      const mask = options.mask ?? masksOf(given);
+      const outputs = this.call(given, { ...options, training, mask });
+      this.penalize(outputs);
+      return tensorsIn(outputs).every(maskOf) ? outputs : withMasks(outputs, this.computeMask(given, mask));
+    });
+  }
+
+  /** As in Keras, the penalty is for the mean sample. */
+  private penalize(outputs: Outputs): void {
+    if (this.activityRegularizer === undefined) return;
+    for (const output of tensorsIn(outputs)) {
+      const wide = inDType(output, this.variableDType);
+      const samples = output.rank === 0 ? 1 : shapeOf(output).get(0).cast(wide.dtype);
+      this.addLoss(this.activityRegularizer.apply(wide).divide(samples));
     }
   }
 

@@ -1,8 +1,9 @@
 import { FLAG, Tensor, WHOLE, describeValue, invalidArgument, normalizeAxis } from '@tensorloom/core';
-import { concat, einsum, expandDims, math } from '@tensorloom/ops';
+import { concat, einsum, expandDims, math, onesLike, where } from '@tensorloom/ops';
 import { oneOrListOf, type Defaults } from '../hyperparameters.ts';
 import { Configured } from './configured.ts';
 import type { LayerOptions } from './layer.ts';
+import { maskOf, type Masks } from './masks.ts';
 
 abstract class Merge<Settings extends object> extends Configured<Settings, readonly Tensor[]> {
   /** How many inputs it takes, if that is fixed. */
@@ -40,9 +41,29 @@ abstract class ElementwiseMerge extends Merge<object> {
     super(options, {});
   }
 
+  /** A step is real if it is so in any input. */
+  override computeMask(inputs: readonly Tensor[]): Masks {
+    const masks = inputs.map(maskOf);
+    return masks.every((mask) => mask !== undefined) ? masks.reduce((any, mask) => any.logicalOr(mask)) : undefined;
+  }
+
   protected merge(inputs: readonly Tensor[]): Tensor {
     const rank = Math.max(...inputs.map((x) => x.rank));
     return inputs.map((x) => withRank(x, rank)).reduce((result, x) => this.combine(result, x));
+  }
+}
+
+/** Replaces the masked steps of `x`. */
+function fillMasked(x: Tensor, filler: Tensor | number): Tensor {
+  const mask = maskOf(x);
+  return mask === undefined ? x : where(expandDims(mask, -1), x, filler);
+}
+
+/** Picks one input for each element. A masked step is never picked over a real one. */
+abstract class PickingMerge extends ElementwiseMerge {
+  protected override merge(inputs: readonly Tensor[]): Tensor {
+    const real = inputs.reduceRight((later, x) => fillMasked(x, later));
+    return super.merge(inputs.map((x) => fillMasked(x, real)));
   }
 }
 
@@ -57,18 +78,24 @@ export class Subtract extends ElementwiseMerge {
   protected readonly combine = math.subtract;
 }
 
-/** The product of a list of tensors. */
+/** The product of a list of tensors, in which masked steps take no part. */
 export class Multiply extends ElementwiseMerge {
   protected readonly combine = math.multiply;
+
+  protected override merge(inputs: readonly Tensor[]): Tensor {
+    const product = super.merge(inputs.map((x) => fillMasked(x, 1)));
+    const real = this.computeMask(inputs) as Tensor | undefined;
+    return real === undefined ? product : where(expandDims(real, -1), product, 0);
+  }
 }
 
 /** The greatest of a list of tensors, element by element. */
-export class Maximum extends ElementwiseMerge {
+export class Maximum extends PickingMerge {
   protected readonly combine = math.maximum;
 }
 
 /** The least of a list of tensors, element by element. */
-export class Minimum extends ElementwiseMerge {
+export class Minimum extends PickingMerge {
   protected readonly combine = math.minimum;
 }
 
@@ -85,6 +112,15 @@ export class Concatenate extends Merge<{ axis: number }> {
     super(options, { axis: [-1, WHOLE] });
   }
 
+  override computeMask(inputs: readonly Tensor[], mask: Masks): Masks {
+    if (mask === undefined) return undefined;
+    const byElement = inputs.map((x) => {
+      const [all, own] = [onesLike(x).cast('bool'), maskOf(x)];
+      return own === undefined ? all : all.logicalAnd(own.rank < x.rank ? expandDims(own, -1) : own);
+    });
+    return this.merge(byElement).reduceAny({ axis: -1 });
+  }
+
   protected merge(inputs: readonly Tensor[]): Tensor {
     return concat(inputs, this.settings.axis);
   }
@@ -92,6 +128,7 @@ export class Concatenate extends Merge<{ axis: number }> {
 
 /** For each sample, the dot product of two tensors along an axis of each. With `normalize`, their cosine. */
 export class Dot extends Merge<{ axes: number | readonly number[]; normalize: boolean }> {
+  static readonly positional = ['axes'];
   protected override readonly count = 2;
 
   constructor(axes: number | readonly [number, number], options?: LayerOptions & { readonly normalize?: boolean }) {

@@ -13,10 +13,11 @@ import {
 import { concat, math, nn, shape } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
 import { oneOrListOf, type Defaults } from '../hyperparameters.ts';
-import { InitializerSet, type InitializerOptions } from '../initializers/initializer-set.ts';
 import { Configured } from './configured.ts';
 import { knownExtent } from './input-spec.ts';
 import type { LayerOptions } from './layer.ts';
+import { inDType, widened } from './tensors.ts';
+import { WeightRecipes, type RecipeOptions } from './weight-recipes.ts';
 
 interface Axes {
   /** The axis or axes of the features. -1 by default. */
@@ -32,13 +33,14 @@ interface Affine extends Axes {
   readonly scale: boolean;
 }
 
-type AffineOptions<Settings> = LayerOptions & Partial<Settings> & InitializerOptions<'beta' | 'gamma'>;
+type AffineOptions<Settings> = LayerOptions & Partial<Settings> & RecipeOptions<'beta' | 'gamma'>;
 
 const AXES: Defaults<Axes> = { axis: [-1, oneOrListOf(WHOLE)] };
 const AFFINE: Defaults<Affine> = { ...AXES, epsilon: [0.001, NON_NEGATIVE], center: [true, FLAG], scale: [true, FLAG] };
 const INITIALIZERS = { beta: 'zeros', gamma: 'ones' };
 
 abstract class OverFeatures<Settings extends Axes> extends Configured<Settings> {
+  override supportsMasking = true;
   protected axesIn(rank: number): number[] {
     return [this.settings.axis]
       .flat()
@@ -63,31 +65,30 @@ abstract class OverFeatures<Settings extends Axes> extends Configured<Settings> 
 abstract class AffineNormalization<Settings extends Affine> extends OverFeatures<Settings> {
   gamma: Variable | undefined;
   beta: Variable | undefined;
-  readonly #initializers: InitializerSet<'beta' | 'gamma'>;
+  readonly #recipes: WeightRecipes<'beta' | 'gamma'>;
 
   protected constructor(options: AffineOptions<Settings> | undefined, defaults: Defaults<Settings>) {
-    super(options, defaults, {}, InitializerSet.optionNames(INITIALIZERS));
-    this.#initializers = new InitializerSet(this.label, options ?? {}, INITIALIZERS);
+    super(options, defaults, {}, WeightRecipes.optionNames(INITIALIZERS));
+    this.#recipes = new WeightRecipes(this.label, options ?? {}, INITIALIZERS);
   }
 
   override build(inputShape: Shape): void {
     const features = this.featuresOf(inputShape);
-    const add = (name: 'beta' | 'gamma'): Variable =>
-      this.addWeight(name, features, { initializer: this.#initializers.of(name) });
+    const add = (name: 'beta' | 'gamma'): Variable => this.addWeight(name, features, this.#recipes.of(name));
     if (this.settings.scale) this.gamma = add('gamma');
     if (this.settings.center) this.beta = add('beta');
   }
 
   override getConfig(): Config {
-    return { ...super.getConfig(), ...this.#initializers.getConfig() };
+    return { ...super.getConfig(), ...this.#recipes.getConfig() };
   }
 
   protected abstract normalize(x: Tensor): Tensor;
 
   protected call(x: Tensor): Tensor {
-    const normalized = this.normalize(x);
+    const normalized = this.normalize(inDType(x, this.variableDType));
     const scaled = this.gamma === undefined ? normalized : normalized.multiply(this.alongFeatures(this.gamma, x));
-    return this.beta === undefined ? scaled : scaled.add(this.alongFeatures(this.beta, x));
+    return inDType(this.beta === undefined ? scaled : scaled.add(this.alongFeatures(this.beta, x)), this.dtype);
   }
 }
 
@@ -140,13 +141,12 @@ export class RMSNormalization extends OverFeatures<Axes & { epsilon: number }> {
   }
 
   protected call(x: Tensor): Tensor {
-    // The squares of a half type overflow.
-    const wide = x.dtype === 'float64' ? x : x.cast('float32');
+    const wide = widened(x);
     const meanSquare = wide.square().reduceMean({ axis: this.axesIn(x.rank), keepdims: true });
     return wide
       .multiply(meanSquare.add(this.settings.epsilon).rsqrt())
       .cast(x.dtype)
-      .multiply(this.alongFeatures(this.scale, x));
+      .multiply(this.alongFeatures(this.read(this.scale), x));
   }
 }
 

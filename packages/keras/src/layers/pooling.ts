@@ -1,7 +1,8 @@
 import { FLAG, allAxes, checked, type Tensor } from '@tensorloom/core';
-import { nn, reduceMax, reduceMean } from '@tensorloom/ops';
+import { nn, reduceMax, reduceMean, where } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
 import { Layer, type LayerOptions } from './layer.ts';
+import { maskOf } from './masks.ts';
 import * as spatial from './spatial.ts';
 import type { DataFormat, Extents, Padding } from './spatial.ts';
 
@@ -141,9 +142,14 @@ export class GlobalMaxPooling3D extends GlobalMaxPooling {
   static override readonly rank = 3;
 }
 
-/** The mean of each channel of sequences. */
+/** The mean of each channel of sequences. Masked steps do not count. */
 export class GlobalAveragePooling1D extends GlobalAveragePooling {
   static override readonly rank = 1;
+
+  protected override call(x: Tensor): Tensor {
+    const real = maskOf(x)?.expandDims(spatial.channelAxis(this.dataFormat));
+    return real === undefined ? super.call(x) : super.call(where(real, x, 0)).divide(super.call(real.cast(x.dtype)));
+  }
 }
 
 /** The mean of each channel of images. */

@@ -2,12 +2,12 @@ import { FLAG, checked, type Shape, type Tensor, type Variable } from '@tensorlo
 import { activationName, toActivation } from '../activations/identifier.ts';
 import type { ActivationFunction, ActivationIdentifier } from '../activations/identifier.ts';
 import type { Config } from '../config.ts';
-import { InitializerSet, type InitializerOptions } from '../initializers/initializer-set.ts';
 import { Layer, type LayerOptions } from './layer.ts';
+import { WeightRecipes, type RecipeOptions } from './weight-recipes.ts';
 
 /** Kernels start as 'glorot_uniform' by default, and the bias as 'zeros'. */
 export type ProjectionOptions<Kernel extends string = 'kernel'> = LayerOptions &
-  InitializerOptions<Kernel | 'bias'> & {
+  RecipeOptions<Kernel | 'bias'> & {
     /** None by default. */
     readonly activation?: ActivationIdentifier;
     /** True by default. */
@@ -21,7 +21,7 @@ export abstract class Projection<Kernel extends string = 'kernel'> extends Layer
   /** Made when the layer is built. */
   kernel!: Variable;
   bias: Variable | undefined;
-  readonly #initializers: InitializerSet<Kernel | 'bias'>;
+  readonly #recipes: WeightRecipes<Kernel | 'bias'>;
 
   protected constructor(
     options: ProjectionOptions<Kernel>,
@@ -29,10 +29,10 @@ export abstract class Projection<Kernel extends string = 'kernel'> extends Layer
     optionNames: readonly string[] = [],
   ) {
     const defaults = { ...Object.fromEntries(kernels.map((kernel) => [kernel, 'glorot_uniform'])), bias: 'zeros' };
-    super(options, ['activation', 'useBias', ...optionNames, ...InitializerSet.optionNames(defaults)]);
+    super(options, ['activation', 'useBias', ...optionNames, ...WeightRecipes.optionNames(defaults)]);
     this.activation = toActivation(options.activation, this.label);
     this.useBias = checked(this.label, 'useBias', options.useBias ?? true, FLAG);
-    this.#initializers = new InitializerSet(this.label, options, defaults as Record<Kernel | 'bias', string>);
+    this.#recipes = new WeightRecipes(this.label, options, defaults as Record<Kernel | 'bias', string>);
   }
 
   override getConfig(): Config {
@@ -41,19 +41,19 @@ export abstract class Projection<Kernel extends string = 'kernel'> extends Layer
       ...super.getConfig(),
       activation: activationName(this.activation),
       useBias,
-      ...this.#initializers.getConfig(),
+      ...this.#recipes.getConfig(),
     };
   }
 
   protected addKernel(kernel: Kernel, shape: Shape, name = 'kernel'): Variable {
-    return this.addWeight(name, shape, { initializer: this.#initializers.of(kernel) });
+    return this.addWeight(name, shape, this.#recipes.of(kernel));
   }
 
   protected makeBias(outputs: number): void {
-    if (this.useBias) this.bias = this.addWeight('bias', [outputs], { initializer: this.#initializers.of('bias') });
+    if (this.useBias) this.bias = this.addWeight('bias', [outputs], this.#recipes.of('bias'));
   }
 
   protected addBias(x: Tensor): Tensor {
-    return this.bias === undefined ? x : x.add(this.bias);
+    return this.bias === undefined ? x : x.add(this.read(this.bias));
   }
 }

@@ -13,6 +13,8 @@ export interface RescalingOptions extends LayerOptions {
 
 /** `x * scale + offset`, as floats whatever the input's dtype. */
 export class Rescaling extends Layer {
+  static readonly positional = ['scale'];
+  override supportsMasking = true;
   readonly scale: PerChannel;
   readonly offset: PerChannel;
 

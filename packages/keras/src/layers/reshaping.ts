@@ -59,6 +59,7 @@ export class Flatten extends Layer {
 
 /** Gives each sample a new shape, in which one -1 may stand for what is left. */
 export class Reshape extends Layer {
+  static readonly positional = ['targetShape'];
   readonly targetShape: Shape;
 
   constructor(targetShape: Shape, options?: LayerOptions) {
@@ -88,6 +89,7 @@ const PERMUTATION: Rule = {
 
 /** Reorders the axes of each sample, which count from 1. */
 export class Permute extends Configured<{ dims: readonly number[] }> {
+  static readonly positional = ['dims'];
   constructor(dims: readonly number[], options?: LayerOptions) {
     super(options, { dims: [undefined, PERMUTATION] }, { dims });
     this.inputSpec = { rank: dims.length + 1 };
@@ -100,6 +102,7 @@ export class Permute extends Configured<{ dims: readonly number[] }> {
 
 /** Makes each vector a sequence of `n` copies of it. */
 export class RepeatVector extends Configured<{ n: number }> {
+  static readonly positional = ['n'];
   constructor(n: number, options?: LayerOptions) {
     super(options, { n: [undefined, POSITIVE_COUNT] }, { n });
     this.inputSpec = { rank: 2 };

@@ -26,6 +26,11 @@ export type Margins = number | readonly (number | readonly [before: number, afte
 
 type Pairs = readonly (readonly number[])[];
 
+/** How Keras stores a list with an entry for each axis: a sequence has the one entry alone. */
+function stored(byAxis: readonly unknown[]): unknown {
+  return byAxis.length === 1 ? byAxis[0] : byAxis;
+}
+
 function checkMargins(op: string, name: string, margins: Margins, rank: number): Pairs {
   const eachAxis: unknown[] = rank === 1 || !Array.isArray(margins) ? new Array(rank).fill(margins) : margins;
   const pairs = eachAxis.map((each): unknown[] => (Array.isArray(each) ? [...each] : [each, each]));
@@ -48,7 +53,7 @@ abstract class Resizing extends Layer {
   }
 
   override getConfig(): Config {
-    return { ...super.getConfig(), dataFormat: this.dataFormat };
+    return { ...super.getConfig(), ...spatial.formatConfig(this.dataFormat) };
   }
 
   /** `x` has its channels last. */
@@ -69,7 +74,7 @@ abstract class ZeroPadding extends Resizing {
   }
 
   override getConfig(): Config {
-    return { ...super.getConfig(), padding: this.padding };
+    return { ...super.getConfig(), padding: stored(this.padding) };
   }
 
   protected resize(x: Tensor): Tensor {
@@ -88,7 +93,7 @@ abstract class Cropping extends Resizing {
   }
 
   override getConfig(): Config {
-    return { ...super.getConfig(), cropping: this.cropping };
+    return { ...super.getConfig(), cropping: stored(this.cropping) };
   }
 
   protected resize(x: Tensor): Tensor {
@@ -131,7 +136,7 @@ abstract class UpSampling extends Resizing {
 
   override getConfig(): Config {
     const { size, interpolation } = this;
-    return { ...super.getConfig(), size, ...(size.length === 2 && { interpolation }) };
+    return { ...super.getConfig(), size: stored(size), ...(size.length === 2 && { interpolation }) };
   }
 
   protected resize(x: Tensor): Tensor {

@@ -49,6 +49,11 @@ export function checkDataFormat(op: string, dataFormat: DataFormat = 'channels_l
   return checked(op, 'dataFormat', dataFormat, oneOf('channels_last', 'channels_first'));
 }
 
+/** Leaves out the default, since some of Keras's layers for sequences refuse the option. */
+export function formatConfig(dataFormat: DataFormat): { dataFormat?: DataFormat } {
+  return dataFormat === 'channels_last' ? {} : { dataFormat };
+}
+
 /** Refuses a channels-last input that is smaller than an unpadded window, which would leave no output. */
 export function checkWindowFits(shape: Shape, window: readonly number[], padding: Padding): void {
   const extents = shape.slice(1, -1);

@@ -1,0 +1,3 @@
+export type { ConstraintIdentifier } from './identifier.ts';
+export * from './constraint.ts';
+export * from './constraints.ts';
