@@ -136,6 +136,9 @@ importers:
       '@tensorloom/core':
         specifier: workspace:*
         version: link:../core
+      '@tensorloom/formats':
+        specifier: workspace:*
+        version: link:../formats
       '@tensorloom/gradients':
         specifier: workspace:*
         version: link:../gradients
@@ -148,6 +151,9 @@ importers:
       cli-table3:
         specifier: ^0.6.5
         version: 0.6.5
+      h5wasm:
+        specifier: ^0.10.3
+        version: 0.10.3
     devDependencies:
       '@types/cli-progress':
         specifier: ^3.11.6
@@ -1447,6 +1453,9 @@ packages:
 
   graceful-fs@4.2.12:
     resolution: {integrity: sha512-iuyGF2E4oafQfPsRrG2wtY2ILupMhvtdrhzrxB+0VcjsPpSPttpfYdjnGFGsTi5MaJFjI1jOKHPQ6UTbTj9TAw==}
+
+  h5wasm@0.10.3:
+    resolution: {integrity: sha512-W4Jy5ExtX/VNbyD8GdOBckDuj6AL16TemppVNxZsV3rJZEWCv2sxlCzOttZLer3zkMttbDYsWHl0qt1z3Bln+Q==}
 
   has-flag@4.0.0:
     resolution: {integrity: sha512-EykJT/Q1KjTWctppgIAgfSO0tKVuZUjhgMr17kqTumMl6Afv3EISleU7qZUzoXDFTAHTDC4NOoG/ZxU3EvlMPQ==}
@@ -3256,6 +3265,8 @@ snapshots:
       slash: 3.0.0
 
   graceful-fs@4.2.12: {}
+
+  h5wasm@0.10.3: {}
 
   has-flag@4.0.0: {}
 
