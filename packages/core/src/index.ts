@@ -61,7 +61,8 @@ export * from './function/session.ts';
 export * from './function/variable.ts';
 
 export * as gfile from './files/gfile.ts';
-export { operationFor } from './files/file-system.ts';
+export { fileSystemFor, operationFor, schemeOf } from './files/file-system.ts';
 export type { FileStat, FileSystem, ReadableFile, WritableFile } from './files/file-system.ts';
 export type { FileReader, FileWriter } from './files/open-files.ts';
-export type { FilePath } from './files/paths.ts';
+export { statIfPresent } from './files/files.ts';
+export { pathText, type FilePath } from './files/paths.ts';

@@ -35,8 +35,10 @@ export interface FileSystem {
   openRead?(path: string): Awaitable<ReadableFile>;
   /** Creates the file, and truncates it unless `append`. */
   openWrite?(path: string, append: boolean): Awaitable<WritableFile>;
-  /** A faster way than `stat` and `openRead` to a whole file. */
-  read?(path: string): Awaitable<Uint8Array>;
+  /** A faster way than `stat` and `openRead` to a whole file. It may stop once it has more than `maxBytes`. */
+  read?(path: string, maxBytes?: number): Awaitable<Uint8Array>;
+  /** The path with its links followed, for a file system that has links. */
+  realPath?(path: string): Awaitable<string>;
   /** Replaces a whole file, all at once or not at all. */
   write?(path: string, bytes: Uint8Array): Awaitable<void>;
   /** What the op ReadFile needs, since an op cannot wait for a promise. */
@@ -55,7 +57,7 @@ export interface FileSystem {
 
 const OPERATIONS = [
   ...['stat', 'openRead', 'openWrite', 'read', 'write', 'readSync', 'writeSync'],
-  ...['list', 'makeDirectory', 'deleteFile', 'deleteDirectory', 'rename'],
+  ...['list', 'makeDirectory', 'deleteFile', 'deleteDirectory', 'rename', 'realPath'],
 ] as readonly (keyof FileSystem)[];
 
 const registry = new Map<string, FileSystem>();

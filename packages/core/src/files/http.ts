@@ -15,7 +15,19 @@ interface Answer {
   readonly bytes: Uint8Array;
 }
 
-async function request(path: string, headers: Record<string, string> = {}): Promise<Answer> {
+/** Hangs up once it has more than `maxBytes`. */
+async function bodyOf(response: Response, maxBytes: number): Promise<Uint8Array> {
+  if (maxBytes === Infinity) return new Uint8Array(await response.arrayBuffer());
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  for await (const piece of response.body ?? []) {
+    pieces.push(piece);
+    if ((size += piece.length) > maxBytes) break;
+  }
+  return Buffer.concat(pieces);
+}
+
+async function request(path: string, headers: Record<string, string> = {}, maxBytes = Infinity): Promise<Answer> {
   const url = URL.canParse(path) ? new URL(path) : undefined;
   if (url === undefined || url.username || url.password) {
     throw invalidArgument('the path must be a valid URL with no user name or password, got another.');
@@ -25,7 +37,7 @@ async function request(path: string, headers: Record<string, string> = {}): Prom
   let answer: Answer;
   try {
     const response = await fetch(url, { headers });
-    answer = { response, bytes: new Uint8Array(await response.arrayBuffer()) };
+    answer = { response, bytes: await bodyOf(response, maxBytes) };
   } catch (error) {
     const { message } = ((error as Error).cause ?? error) as Error;
     throw new TensorloomError('Unavailable', `the server must send the whole file, got '${message}' for '${shown}'.`);
@@ -69,4 +81,8 @@ async function openRead(path: string): Promise<ReadableFile> {
   return { read };
 }
 
-export const httpFileSystem: FileSystem = { stat, openRead, read: async (path) => (await request(path)).bytes };
+export const httpFileSystem: FileSystem = {
+  stat,
+  openRead,
+  read: async (path, maxBytes) => (await request(path, {}, maxBytes)).bytes,
+};

@@ -87,6 +87,7 @@ export const localFileSystem: FileSystem = {
       fs.mkdirSync(dirname(local), { recursive: true });
       (isReplaceable(local) ? atomic().sync : fs.writeFileSync)(local, asBuffer(bytes));
     }),
+  realPath: (path) => at(path, (local) => fs.promises.realpath(local)),
   list: (path) => at(path, (local) => fs.promises.readdir(local)),
   makeDirectory: (path) => at(path, (local) => fs.promises.mkdir(local)),
   deleteFile: (path) => at(path, (local) => fs.promises.unlink(local)),
