@@ -1,6 +1,7 @@
 import { schedule } from './fusion/scheduler.ts';
 import type { Program } from './ir.ts';
 import { planMemory, type PlannedProgram } from './memory-plan.ts';
+import type { Paced } from './paced.ts';
 import { foldConstants, type Evaluator } from './passes/fold-constants.ts';
 import { mergeCommonSubexpressions } from './passes/merge-common.ts';
 import { removeDeadCode } from './passes/remove-dead-code.ts';
@@ -11,7 +12,7 @@ import { verify } from './verify.ts';
 const VERIFYING = process.env.TENSORLOOM_VERIFY === '1';
 
 /** Compiles a program into a plan. With no evaluator, constants are not folded. */
-export function compile(program: Program, evaluate?: Evaluator): PlannedProgram {
+export function* compile(program: Program, evaluate?: Evaluator): Paced<PlannedProgram> {
   const passes: ((program: Program) => Program)[] = [
     removeDeadCode,
     (current) => (evaluate === undefined ? current : foldConstants(current, evaluate)),
@@ -20,8 +21,9 @@ export function compile(program: Program, evaluate?: Evaluator): PlannedProgram 
     removeDeadCode,
   ];
   for (const pass of passes) {
+    yield;
     program = pass(program);
     if (VERIFYING) verify(program);
   }
-  return planMemory(schedule(program));
+  return yield* planMemory(yield* schedule(program));
 }

@@ -3,7 +3,8 @@ import { Arena, type Block } from './arena.ts';
 import type { Schedule } from './fusion/scheduler.ts';
 import { KernelUnit, type Unit } from './fusion/unit.ts';
 import { isGiven, type Value } from './ir.ts';
-import type { Place, Plan } from './plan.ts';
+import type { Paced } from './paced.ts';
+import type { Place, Plan, Step } from './plan.ts';
 
 /** A plan, with what its buffers stand for. */
 export interface PlannedProgram {
@@ -15,7 +16,7 @@ export interface PlannedProgram {
 }
 
 /** Gives each value a place. Intermediates share the arena by liveness, and overwrite a dying operand where they can. */
-export function planMemory({ units, results, overwritten }: Schedule): PlannedProgram {
+export function* planMemory({ units, results, overwritten }: Schedule): Paced<PlannedProgram> {
   const places = new Map<Value, Place>();
   const assign = (value: Value, space: Place['space'], at: number): void =>
     void places.set(value, { space, at, byteLength: byteLengthOf(value) });
@@ -56,11 +57,16 @@ export function planMemory({ units, results, overwritten }: Schedule): PlannedPr
     for (const value of [...unit.reads, ...unit.writes].filter(dies)) arena.release(blocks.get(value) as Block);
   }
 
+  const steps: Step[] = [];
+  for (const unit of units) {
+    yield;
+    steps.push(unit.toStep(placeOf));
+  }
   const plan: Plan = {
     inputs: inputs.map((value) => ({ byteLength: byteLengthOf(value), mutable: variables.has(value) })),
     outputs: outputs.map(byteLengthOf),
     arenaBytes: arena.size,
-    steps: units.map((unit) => unit.toStep(placeOf)),
+    steps,
   };
   return { plan, inputs, results: results.map((result) => (isGiven(result) ? result : placeOf(result).at)) };
 }

@@ -1,6 +1,7 @@
 // Lowers a loop or a branch into one step of a plan, which holds a plan for each body.
 import { compile } from '../compiler/compile.ts';
 import { Bodies, isChecking, isFallible, type Update, type Value } from '../compiler/ir.ts';
+import { finish } from '../compiler/paced.ts';
 import type { ControlBody } from '../compiler/plan.ts';
 import { TensorloomError } from '../errors.ts';
 import type { ValueType } from '../primitives/type-rule.ts';
@@ -51,10 +52,8 @@ class BodyLowering extends Lowering {
   /** Update `i` writes the step's output `i`. Whatever else the plan reads is added to the step's `inputs`. */
   finish(updates: readonly Update[], inputs: Value[]): ControlBody {
     const changes = updates.filter(({ variable, value }) => variable !== value && variable.size > 0);
-    const compiled = compile(
-      { instructions: this.builder.instructions, results: [], updates: changes },
-      evaluateOnHost,
-    );
+    const program = { instructions: this.builder.instructions, results: [], updates: changes };
+    const compiled = finish(compile(program, evaluateOnHost));
     const operands = compiled.inputs.map((value): ControlBody['operands'][number] => {
       const output = updates.findIndex(({ variable }) => variable === value);
       if (output >= 0) return { side: 'outputs', index: output };

@@ -1,4 +1,6 @@
+import { compile } from '../compiler/compile.ts';
 import type { Value } from '../compiler/ir.ts';
+import type { Paced } from '../compiler/paced.ts';
 import type { Backend } from '../device/backend.ts';
 import type { ValueType } from '../primitives/type-rule.ts';
 import { isInteger, isPlain } from '../tensor/dtype.ts';
@@ -27,14 +29,16 @@ export class CallLowering extends Lowering {
     );
   }
 
-  compile(results: readonly Tensor[], backend: Backend): CompiledProgram {
+  *compile(results: readonly Tensor[], backend: Backend): Paced<CompiledProgram> {
     const values = results.map((result) => this.valueOf(result));
     const program = {
       instructions: this.builder.instructions,
       results: values,
       updates: [...this.changedVariables().values()],
     };
-    return new CompiledProgram(program, this.bindings, backend, evaluateOnHost);
+    const planned = yield* compile(program, evaluateOnHost);
+    yield;
+    return new CompiledProgram(program, planned, this.bindings, backend);
   }
 
   protected initialValueOf(cell: VariableCell): Value {

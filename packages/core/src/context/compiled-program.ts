@@ -1,6 +1,7 @@
 import { compile } from '../compiler/compile.ts';
 import type { Program, Value } from '../compiler/ir.ts';
-import type { Evaluator } from '../compiler/passes/fold-constants.ts';
+import type { PlannedProgram } from '../compiler/memory-plan.ts';
+import { finish } from '../compiler/paced.ts';
 import type { Plan } from '../compiler/plan.ts';
 import type { Backend, CompiledPlan } from '../device/backend.ts';
 import { hostBackend } from '../device/devices.ts';
@@ -32,6 +33,7 @@ function fetch(binding: Binding, args: readonly EagerTensor[]): EagerTensor {
 /** A program compiled for one backend, which runs on tensors. */
 export class CompiledProgram {
   readonly plan: Plan;
+  private holders = 1;
   private readonly native: CompiledPlan | undefined;
   private readonly inputs: readonly Binding[];
   /** Each result's type, and the plan output or the binding whose memory it has. */
@@ -40,11 +42,10 @@ export class CompiledProgram {
   /** `bindings` go by the index of each parameter. */
   constructor(
     program: Program,
+    { plan, inputs, results }: PlannedProgram,
     bindings: readonly Binding[],
     private readonly backend: Backend,
-    evaluate?: Evaluator,
   ) {
-    const { plan, inputs, results } = compile(program, evaluate);
     const bindingOf = ({ source }: Value): Binding =>
       source.op === 'constant'
         ? { kind: 'constant', tensor: source.attrs.tensor }
@@ -78,8 +79,19 @@ export class CompiledProgram {
     return { results: this.wrap(passed, outputs), done };
   }
 
+  /** Whether `run` would not wait for an off-thread run. */
+  isReady(args: readonly EagerTensor[]): boolean {
+    return this.inputs.every((binding) => fetch(binding, args).storage.ready);
+  }
+
+  /** Keeps it alive until one more `dispose`. */
+  hold(): this {
+    this.holders++;
+    return this;
+  }
+
   dispose(): void {
-    this.native?.dispose();
+    if (--this.holders === 0) this.native?.dispose();
   }
 
   private launch(native: CompiledPlan, inputs: readonly DeviceBuffer[]): DeviceBuffer[] {
@@ -123,7 +135,7 @@ export function evaluateOnHost(
   bindings: readonly Binding[] = [],
   args: readonly EagerTensor[] = [],
 ): EagerTensor[] {
-  const compiled = new CompiledProgram(program, bindings, hostBackend());
+  const compiled = new CompiledProgram(program, finish(compile(program)), bindings, hostBackend());
   try {
     return compiled.evaluate(args);
   } finally {

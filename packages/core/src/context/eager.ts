@@ -1,3 +1,4 @@
+import { finish } from '../compiler/paced.ts';
 import type { Backend } from '../device/backend.ts';
 import { currentBackend } from '../device/devices.ts';
 import { TensorloomError, attributeTo } from '../errors.ts';
@@ -80,7 +81,7 @@ function specialize(op: Op, inputs: readonly EagerTensor[], attrs: Attrs, backen
   const { specializedOn } = lowering;
   try {
     const outputs = withContext(lowering, () => lowering.execute(op, lowering.parameters, attrs));
-    return { program: lowering.compile(outputs, backend), specializedOn };
+    return { program: finish(lowering.compile(outputs, backend)), specializedOn };
   } catch (error) {
     // Running step by step is right for any values, so none needs to be in the key.
     if (error instanceof NeedsData) return { program: undefined, specializedOn: new Set() };

@@ -46,13 +46,20 @@ export class PlanCache<Entry extends Specialization> {
 
   /** `work` tells apart the things that share this cache. */
   obtain(work: string, args: readonly EagerTensor[], specialize: () => Entry): Entry {
+    return this.find(work, args) ?? this.add(work, args, specialize());
+  }
+
+  find(work: string, args: readonly EagerTensor[]): Entry | undefined {
     const key = work + describeTypes(args);
     const byTypes = this.entries.get(key);
-    const found = Array.isArray(byTypes) ? this.entries.get(key + describeValues(args, byTypes)) : byTypes;
-    if (found !== undefined) return found as Entry;
+    return (Array.isArray(byTypes) ? this.entries.get(key + describeValues(args, byTypes)) : byTypes) as
+      Entry | undefined;
+  }
 
-    const entry = specialize();
-    const deciding = [...new Set([...((byTypes as number[] | undefined) ?? []), ...entry.specializedOn])];
+  add(work: string, args: readonly EagerTensor[], entry: Entry): Entry {
+    const key = work + describeTypes(args);
+    const byTypes = this.entries.get(key);
+    const deciding = [...new Set([...(Array.isArray(byTypes) ? byTypes : []), ...entry.specializedOn])];
     if (deciding.length > 0) this.entries.set(key, deciding);
     this.entries.set(key + describeValues(args, deciding), entry);
     return entry;

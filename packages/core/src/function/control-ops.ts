@@ -1,4 +1,5 @@
 // The ops that run functions. Each becomes a step of a plan where it can, and is otherwise driven from JavaScript.
+import { finish, type Paced } from '../compiler/paced.ts';
 import { lowerBranches, lowerLoop, type Body } from '../context/body-lowering.ts';
 import { defineOp, primitive, type OpFunction } from '../context/execute.ts';
 import { invalidArgument } from '../errors.ts';
@@ -11,6 +12,7 @@ import { describeValue } from '../tensor/elements.ts';
 import { commonShape, compatibleShapes } from '../tensor/shape.ts';
 import { formatType, keepingTemporaries, type EagerTensor, type Tensor, type TensorType } from '../tensor/tensor.ts';
 import { GraphFunction } from './graph-function.ts';
+import { servedBy } from './run-steps.ts';
 
 const callee = new AttrBuilder('func', false, (value, name) => {
   if (!(value instanceof GraphFunction))
@@ -108,6 +110,9 @@ function defineIf(name: string, stateful: boolean): OpFunction<typeof ifInputs, 
 export const If = defineIf('If', true);
 export const StatelessIf = defineIf('StatelessIf', false);
 
+const pickBranch = (branches: readonly GraphFunction[], index: EagerTensor): GraphFunction =>
+  branches[index.item()] ?? branches[branches.length - 1];
+
 const caseInputs = { branch_index: input.tensor('int32'), input: input.mixedList('Tin') };
 const caseAttrs = { branches: attr.list(callee), ...resultAttrs };
 
@@ -124,9 +129,7 @@ function defineCase(name: string, stateful: boolean): OpFunction<typeof caseInpu
     narrow: (attrs, used) =>
       narrowBranches(attrs.branches as GraphFunction[], used, 1, attrs, (branches) => ({ branches })),
     expand: ({ branch_index, input: args, branches }) => [[...lowerBranches(branch_index, branches.map(bodyOf), args)]],
-    host: ({ branch_index, input: args, branches }) => [
-      (branches[branch_index.item()] ?? branches[branches.length - 1]).run(args),
-    ],
+    host: ({ branch_index, input: args, branches }) => [pickBranch(branches, branch_index).run(args)],
   });
 }
 
@@ -201,14 +204,22 @@ function narrowLoop(attrs: Attrs, used: readonly boolean[]): Narrowed | undefine
   return { attrs: { ...attrs, ...functions, T: pick(attrs.T, kept), output_shapes: [] }, inputs: kept, outputs: kept };
 }
 
-function runLoop(cond: GraphFunction, body: GraphFunction, initial: readonly EagerTensor[]): EagerTensor[] {
+function* runLoop(
+  { cond, body }: { readonly cond: GraphFunction; readonly body: GraphFunction },
+  initial: readonly EagerTensor[],
+  mode: 'blocking' | 'served',
+): Paced<EagerTensor[]> {
   let state = initial.map((value) => value.retain());
-  for (;;) {
-    using predicate = cond.run(state)[0];
-    if (!isTrue(predicate)) return state;
-    const previous = state;
-    state = body.run(previous);
-    for (const value of previous) value.dispose();
+  try {
+    for (;;) {
+      using predicate = (yield* cond.advance(state, mode))[0];
+      if (!isTrue(predicate)) return state.map((value) => value.share());
+      const previous = state;
+      state = yield* body.advance(previous, mode);
+      for (const value of previous) value.dispose();
+    }
+  } finally {
+    for (const value of state) value.dispose();
   }
 }
 
@@ -233,7 +244,7 @@ function defineWhile(name: string, stateful: boolean): OpFunction<typeof whileIn
     ],
     host({ input: state, cond, body }) {
       // The loop frees its own temporaries, so that nothing keeps a list of them as long as it runs.
-      const final = keepingTemporaries(() => runLoop(cond, body, state));
+      const final = keepingTemporaries(() => finish(runLoop({ cond, body }, state, 'blocking')));
       const results = final.map((value) => value.share());
       for (const value of final) value.dispose();
       return [results];
@@ -243,3 +254,14 @@ function defineWhile(name: string, stateful: boolean): OpFunction<typeof whileIn
 
 export const While = defineWhile('While', true);
 export const StatelessWhile = defineWhile('StatelessWhile', false);
+
+servedBy([If.op, StatelessIf.op], ([cond, ...args], { then_branch, else_branch }) =>
+  ((isTrue(cond) ? then_branch : else_branch) as GraphFunction).advance(args, 'served'),
+);
+servedBy([Case.op, StatelessCase.op], ([index, ...args], { branches }) =>
+  pickBranch(branches as GraphFunction[], index).advance(args, 'served'),
+);
+servedBy([StatefulPartitionedCall.op, PartitionedCall.op], (args, { f }) =>
+  (f as GraphFunction).advance(args, 'served'),
+);
+servedBy([While.op, StatelessWhile.op], (state, attrs) => runLoop(attrs as never, state, 'served'));

@@ -22,11 +22,21 @@ export interface FunctionOptions {
   readonly maxTraces?: number;
 }
 
+export interface ServeOptions {
+  /** Rejects the call at once with an `AbortError`, and drops the work that has not started. */
+  readonly signal?: AbortSignal;
+}
+
 /** A function whose body is traced into a graph, and runs as fused native plans. */
 export interface TracedFunction<Args extends unknown[], Result> {
   (...args: Args): Result;
   /** Runs off the main thread. The arguments and variables may be assigned or disposed of straight after the call. */
   async(...args: Args): Promise<Result>;
+  /**
+   * As `async`, for a server: calls take turns, and compiling and host ops are done a millisecond at a time, so that the
+   * event loop stays free. Variables are read when the call's turn comes.
+   */
+  serve(args: Args, options?: ServeOptions): Promise<Result>;
   /** Runs the function, and gives a listing of the plans that it ran. */
   explain(...args: Args): string;
   /** Runs the function, and gives a picture of the plans that it ran, in Graphviz's DOT language. */
@@ -37,6 +47,7 @@ export interface TracedFunction<Args extends unknown[], Result> {
   trace(...args: Args): Trace;
   /** How many times the body has been traced. */
   readonly traceCount: number;
+  readonly inputSignature: readonly SpecStructure[] | undefined;
 }
 
 export interface Trace {
@@ -179,10 +190,22 @@ export function tracedFunction<Args extends unknown[], Result>(
       invoke(args, async ({ graphFunction, outline }, tensors) =>
         replaceTensors(outline, await graphFunction.callOffThread(tensors)),
       ),
+    async serve(args: Args, serveOptions?: ServeOptions) {
+      const { signal } = checkOptions('serve', serveOptions, ['signal']);
+      if (!Array.isArray(args))
+        throw invalidArgument(`the arguments must be a list, got ${describeValue(args)}.`, 'serve');
+      if (signal !== undefined && !(signal instanceof AbortSignal)) {
+        throw invalidArgument(`signal must be an AbortSignal, got ${describeValue(signal)}.`, 'serve');
+      }
+      return invoke(args, async ({ graphFunction, outline }, tensors) =>
+        replaceTensors(outline, await graphFunction.serve(tensors, signal)),
+      );
+    },
     explain: (...args: Args) => plansOf(args).map(formatPlan).join('\n'),
     planToDot: (...args: Args) => plansToDot(plansOf(args)),
     toDot: (...args: Args) => graphToDot(traceFor(prepare(args)).graphFunction),
     trace: (...args: Args) => traceFor(prepare(args)),
+    inputSignature,
     get traceCount() {
       return traceCount;
     },

@@ -1,18 +1,21 @@
+import type { Paced } from '../compiler/paced.ts';
 import type { Plan } from '../compiler/plan.ts';
 import { activeContext, activeRecorders, executingEagerly } from '../context/context.ts';
 import { escapedTensorError } from '../context/eager.ts';
 import { execute } from '../context/execute.ts';
 import { Lowering } from '../context/lowering.ts';
 import { customDeviceFor, type PlacedCall } from '../context/placement.ts';
+import { serve } from '../context/serving.ts';
 import { isSupervised, runPlaced, supervise } from '../context/supervision.ts';
 import { TracingContext } from '../context/tracing.ts';
+import { currentBackend } from '../device/devices.ts';
 import { TensorloomError, invalidArgument } from '../errors.ts';
 import type { GraphNode, GraphTensor } from '../graph/node.ts';
 import { prune, type Boundary, type Pruned } from '../graph/prune.ts';
 import type { Attrs } from '../registry/attrs.ts';
 import { compatibleShapes } from '../tensor/shape.ts';
 import { EagerTensor, formatType, type Tensor, type TensorType } from '../tensor/tensor.ts';
-import { GraphRunner } from './graph-runner.ts';
+import { GraphRunner, type RunMode } from './graph-runner.ts';
 
 export type RecordedCall = (fn: GraphFunction, args: readonly EagerTensor[]) => Tensor[];
 
@@ -151,15 +154,18 @@ export class GraphFunction implements Boundary {
     return this.runner.run(args, onPlan);
   }
 
-  async callOffThread(args: readonly Tensor[]): Promise<EagerTensor[]> {
-    this.checkArguments(args);
-    if (!executingEagerly() || this.isRecorded(args)) {
-      const reason =
-        'an off-thread run cannot be traced or recorded, got one inside a trace or a tape. Call it directly.';
-      throw new TensorloomError('FailedPrecondition', reason);
-    }
-    const run = (inputs: readonly Tensor[]): Promise<EagerTensor[]> => this.runner.runOffThread(withValues(inputs));
-    return isSupervised() ? runPlaced(this.placed(args), run) : run(args);
+  /** @internal As `run`, a little at a time. */
+  advance(args: readonly EagerTensor[], mode: RunMode): Paced<EagerTensor[]> {
+    return this.runner.advance(args, mode);
+  }
+
+  callOffThread(args: readonly Tensor[]): Promise<EagerTensor[]> {
+    return this.callLater(args, (inputs) => this.runner.runOffThread(inputs));
+  }
+
+  /** As `callOffThread`, but all its work waits its turn, compiling included, and it can be aborted. */
+  serve(args: readonly Tensor[], signal?: AbortSignal): Promise<EagerTensor[]> {
+    return this.callLater(args, (inputs) => serve(this.advance(inputs, 'served'), currentBackend(), signal));
   }
 
   /** @internal Executes its nodes one by one in the active context. `step` may stand in for `execute`. */
@@ -176,6 +182,20 @@ export class GraphFunction implements Boundary {
       step(node, node.inputs.map(valueOf)).forEach((output, index) => values.set(node.outputs[index], output));
     }
     return this.results.map((result) => valueOf(result).retain());
+  }
+
+  private async callLater(
+    args: readonly Tensor[],
+    start: (inputs: EagerTensor[]) => Promise<EagerTensor[]>,
+  ): Promise<EagerTensor[]> {
+    this.checkArguments(args);
+    if (!executingEagerly() || this.isRecorded(args)) {
+      const reason =
+        'an off-thread run cannot be traced or recorded, got one inside a trace or a tape. Call it directly.';
+      throw new TensorloomError('FailedPrecondition', reason);
+    }
+    const run = (inputs: readonly Tensor[]): Promise<EagerTensor[]> => start(withValues(inputs));
+    return isSupervised() ? runPlaced(this.placed(args), run) : run(args);
   }
 
   private get runner(): GraphRunner {

@@ -1,18 +1,27 @@
 import { withContext } from '../context/context.ts';
-import { eagerContext } from '../context/eager.ts';
 import { CallLowering } from '../context/call-lowering.ts';
 import { NeedsData } from '../context/lowering.ts';
 import { PlanCache, type Specialization } from '../context/plan-cache.ts';
-import { observeOp } from '../context/supervision.ts';
+import { Gate } from '../context/serving.ts';
+import { finish, type Paced } from '../compiler/paced.ts';
 import type { Plan } from '../compiler/plan.ts';
 import type { Backend } from '../device/backend.ts';
-import { currentBackend, withBackend } from '../device/devices.ts';
+import { currentBackend } from '../device/devices.ts';
 import { appendCallSite, captureCallSite } from '../errors.ts';
 import type { GraphNode, GraphTensor } from '../graph/node.ts';
 import { identityOf } from '../registry/attrs.ts';
 import type { EagerTensor, Tensor } from '../tensor/tensor.ts';
+import { allReady, atNode, runNode, serveNode, serveProgram } from './run-steps.ts';
 
 const MAX_CACHED_PLANS = 128;
+const NONE: ReadonlySet<number> = new Set();
+
+/**
+ * - `blocking`: on the calling thread.
+ * - `queued`: plans are queued off the main thread at once, and the run waits only when it has no effects left.
+ * - `served`: the run waits for its turn at each stage, and may pause between any two.
+ */
+export type RunMode = 'blocking' | 'queued' | 'served';
 
 /** The nodes from some position up to `end`, as one plan. The node at `end`, if there is one, runs on its own. */
 interface Segment extends Specialization {
@@ -34,12 +43,15 @@ function staysOnHost({ op, inputs, outputs }: GraphNode, produced: ReadonlySet<G
   );
 }
 
-function atNode<Result>(node: GraphNode, body: () => Result): Result {
-  try {
-    return body();
-  } catch (error) {
-    throw appendCallSite(error, `in node '${node.name}', traced`, node.createdAt);
+const emptySegment = (end: number): Segment => ({ program: undefined, specializedOn: NONE, end, outputs: [] });
+
+function describeWork(start: number, inputs: readonly EagerTensor[], backend: Backend): string {
+  let work = `${backend.device}@${start}`;
+  // A handle that was passed in may be one that the graph has captured too, so plans go by which variable it is.
+  for (const { dtype, storage } of inputs) {
+    if (dtype === 'resource') work += `,${identityOf(storage.objects?.[0] ?? storage)}`;
   }
+  return work;
 }
 
 /**
@@ -48,6 +60,8 @@ function atNode<Result>(node: GraphNode, body: () => Result): Result {
  */
 export class GraphRunner {
   private readonly segments = new PlanCache<Segment>(MAX_CACHED_PLANS);
+  /** Served calls compile one at a time, so that each plan is made once, and the first is ready soonest. */
+  private readonly compiling = new Gate(1);
   private readonly stretches = new Map<number, Stretch>();
   /** The position of the last node that uses each tensor. */
   private readonly lastUses = new Map<GraphTensor, number>();
@@ -69,16 +83,17 @@ export class GraphRunner {
 
   /** `onPlan` is shown each plan that runs. */
   run(args: readonly EagerTensor[], onPlan?: (plan: Plan) => void): EagerTensor[] {
-    return this.advance(args, false, onPlan).next().value as EagerTensor[];
+    return finish(this.advance(args, 'blocking', onPlan));
   }
 
   /** Runs plans off the main thread. Variables are read and updated as if the whole run happened during this call. */
   async runOffThread(args: readonly EagerTensor[]): Promise<EagerTensor[]> {
     const caller = captureCallSite();
-    const run = this.advance(args, true);
+    const run = this.advance(args, 'queued');
     try {
       for (let step = run.next(); ; step = run.next()) {
         if (step.done) return step.value;
+        if (step.value === undefined) continue;
         await step.value.catch((error: unknown) => {
           throw appendCallSite(error, 'in a run started', caller);
         });
@@ -88,12 +103,7 @@ export class GraphRunner {
     }
   }
 
-  /** Yields what must be awaited, and only when `offThread`. */
-  private *advance(
-    args: readonly EagerTensor[],
-    offThread: boolean,
-    onPlan?: (plan: Plan) => void,
-  ): Generator<Promise<unknown>, EagerTensor[]> {
+  *advance(args: readonly EagerTensor[], mode: RunMode, onPlan?: (plan: Plan) => void): Paced<EagerTensor[]> {
     const backend = currentBackend();
     const live = new Map(this.parameters.map((parameter, index) => [parameter, args[index].retain()]));
     const valueOf = (tensor: GraphTensor): EagerTensor => live.get(tensor) ?? (tensor.constant as EagerTensor);
@@ -103,11 +113,15 @@ export class GraphRunner {
       );
     const started: Promise<void>[] = [];
     try {
+      if (mode === 'served') yield allReady([...live.values()]);
       for (let position = 0; position < this.nodes.length; position++) {
         const inputs = this.stretchAt(position).inputs.map(valueOf);
-        const { program, outputs, end } = this.segmentAt(position, inputs, backend);
+        const { program, outputs, end } =
+          this.knownSegment(position, inputs, backend) ?? (yield* this.newSegment(position, inputs, backend, mode));
         if (program !== undefined) onPlan?.(program.plan);
-        if (program !== undefined && offThread) {
+        if (program !== undefined && mode === 'served') {
+          keep(outputs, yield* serveProgram(program, inputs));
+        } else if (program !== undefined && mode === 'queued') {
           const { results, done } = program.start(inputs);
           // A host op that reads a failed result may throw before this is awaited.
           done.catch(() => undefined);
@@ -121,11 +135,8 @@ export class GraphRunner {
         if (position === this.nodes.length) break;
         if (started.length > 0 && position > this.lastStateful) yield Promise.all(started.splice(0));
         const node = this.nodes[position];
-        const runNode = (): EagerTensor[] => eagerContext.execute(node.op, node.inputs.map(valueOf), node.attrs);
-        keep(
-          node.outputs,
-          atNode(node, () => withBackend(backend, () => observeOp(node.op, runNode))),
-        );
+        const operands = node.inputs.map(valueOf);
+        keep(node.outputs, mode === 'served' ? yield* serveNode(node, operands) : runNode(node, operands, backend));
         for (const [tensor, value] of live) {
           if (this.isUsedFrom(position + 1, tensor)) continue;
           value.dispose();
@@ -160,20 +171,31 @@ export class GraphRunner {
     return stretch;
   }
 
-  private segmentAt(start: number, inputs: readonly EagerTensor[], backend: Backend): Segment {
-    let work = `${backend.device}@${start}`;
-    // A handle that was passed in may be one that the graph has captured too, so plans go by which variable it is.
-    for (const { dtype, storage } of inputs)
-      if (dtype === 'resource') work += `,${identityOf(storage.objects?.[0] ?? storage)}`;
-    return this.segments.obtain(work, inputs, () => this.lower(start, this.stretchAt(start).end, inputs, backend));
+  private knownSegment(start: number, inputs: readonly EagerTensor[], backend: Backend): Segment | undefined {
+    if (this.stretchAt(start).end === start) return emptySegment(start);
+    return this.segments.find(describeWork(start, inputs, backend), inputs);
   }
 
-  private lower(start: number, end: number, inputs: readonly EagerTensor[], backend: Backend): Segment {
-    if (start === end) return { program: undefined, specializedOn: new Set(), end, outputs: [] };
+  private newSegment(start: number, inputs: readonly EagerTensor[], backend: Backend, mode: RunMode): Paced<Segment> {
+    const work = this.compileSegment(start, inputs, backend);
+    return mode === 'served' ? this.compiling.through(work) : work;
+  }
+
+  private *compileSegment(start: number, inputs: readonly EagerTensor[], backend: Backend): Paced<Segment> {
+    // Another call may have compiled it while this one waited.
+    const known = this.knownSegment(start, inputs, backend);
+    if (known !== undefined) return known;
+    const segment = yield* this.lower(start, this.stretchAt(start).end, inputs, backend);
+    return this.segments.add(describeWork(start, inputs, backend), inputs, segment);
+  }
+
+  private *lower(start: number, end: number, inputs: readonly EagerTensor[], backend: Backend): Paced<Segment> {
+    if (start === end) return emptySegment(end);
     const lowering = new CallLowering(inputs);
     const lowered = new Map(this.stretchAt(start).inputs.map((input, index) => [input, lowering.parameters[index]]));
     const valueOf = (tensor: GraphTensor): Tensor => lowered.get(tensor) ?? (tensor.constant as Tensor);
     for (let position = start; position < end; position++) {
+      yield;
       const node = this.nodes[position];
       const lowerNode = (): Tensor[] => lowering.execute(node.op, node.inputs.map(valueOf), node.attrs);
       try {
@@ -181,7 +203,7 @@ export class GraphRunner {
         node.outputs.forEach((output, index) => this.given.has(output) || lowered.set(output, values[index]));
       } catch (error) {
         // The node may have been lowered in part, so start again without it.
-        if (error instanceof NeedsData) return this.lower(start, position, inputs, backend);
+        if (error instanceof NeedsData) return yield* this.lower(start, position, inputs, backend);
         throw error;
       }
     }
@@ -190,14 +212,14 @@ export class GraphRunner {
     // A plan can pass a handle or a list through a loop, but cannot return one.
     const handle = outputs.find(({ dtype }) => dtype === 'resource' || dtype === 'variant');
     if (handle !== undefined)
-      return this.lower(
+      return yield* this.lower(
         start,
         this.nodes.findIndex((node) => node.outputs.includes(handle)),
         inputs,
         backend,
       );
     return {
-      program: lowering.compile(outputs.map(valueOf), backend),
+      program: yield* lowering.compile(outputs.map(valueOf), backend),
       specializedOn: lowering.specializedOn,
       end,
       outputs,

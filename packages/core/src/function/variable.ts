@@ -85,6 +85,7 @@ function valueNow(tensor: Tensor): EagerTensor {
 function makeCell(initial: TensorLike | (() => TensorLike), options: VariableOptions): VariableCell {
   checkOptions('Variable', options, ['name', 'dtype', 'trainable', 'shape', 'synchronization', 'aggregation']);
   const { name = 'Variable', trainable = options.synchronization !== 'on_read' } = options;
+  if (initial instanceof VariableCell) return initial;
   const given = typeof initial === 'function' ? eagerly(initial) : initial;
   using value = valueNow(toTensor(given, options.dtype));
   if (options.dtype !== undefined && options.dtype !== value.dtype) {
@@ -117,6 +118,11 @@ export class Variable extends Tensor {
     this.synchronization = checked('Variable', 'synchronization', synchronization, oneOf(...SYNCHRONIZATIONS));
     this.aggregation = checked('Variable', 'aggregation', aggregation, oneOf(...AGGREGATIONS));
     created++;
+  }
+
+  /** @internal The variable over a cell that a graph made. */
+  static over(cell: VariableCell): Variable {
+    return new Variable(cell as never);
   }
 
   get name(): string {

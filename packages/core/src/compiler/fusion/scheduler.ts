@@ -10,6 +10,7 @@ import {
   type Value,
 } from '../ir.ts';
 import { denseLayout, isContiguous } from '../layout.ts';
+import type { Paced } from '../paced.ts';
 import { ControlUnit } from './control-unit.ts';
 import { collectExpression, isCheap, isImmediate, ownerOf, unwrap, type Expression } from './expression.ts';
 import { LoopUnit, type Work } from './loop-unit.ts';
@@ -46,8 +47,11 @@ class Scheduler {
   /** No new work goes before this position. */
   private floor = 0;
 
-  schedule(program: Program): Schedule {
-    for (const instruction of program.instructions) this.visit(instruction);
+  *schedule(program: Program): Paced<Schedule> {
+    for (const instruction of program.instructions) {
+      this.visit(instruction);
+      yield;
+    }
     const results = program.results.map((result) => this.store(result));
     const overwritten = this.scheduleUpdates(program.updates, new Set(results));
     return { units: this.units.toSorted((a, b) => a.position - b.position), results, overwritten };
@@ -199,6 +203,6 @@ class Scheduler {
   }
 }
 
-export function schedule(program: Program): Schedule {
+export function schedule(program: Program): Paced<Schedule> {
   return new Scheduler().schedule(program);
 }
