@@ -10,7 +10,7 @@ const PACKAGE_IMPORTS = {
   'kernels-cpu': ['core'],
   formats: ['core', 'ops'],
   data: ['core', 'ops', 'formats'],
-  keras: ['core', 'ops', 'gradients'],
+  keras: ['core', 'ops', 'gradients', 'formats'],
   tensorloom: ['core', 'ops', 'gradients', 'kernels-cpu', 'formats', 'data', 'keras'],
 };
 

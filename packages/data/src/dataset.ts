@@ -59,6 +59,8 @@ export class Dataset<Element> implements AsyncIterable<Element> {
     /** @internal */
     readonly open: () => Stream<Element>,
     private readonly traits: Traits = {},
+    /** @internal One for each shuffle on the way here. A resumed training run sets them to what they were. */
+    readonly shuffles: readonly { passes: number }[] = [],
   ) {}
 
   /** The elements of an array, or of whatever a function such as a generator gives. It is called again for each pass. */
@@ -100,10 +102,14 @@ export class Dataset<Element> implements AsyncIterable<Element> {
       throw invalidArgument('the arguments must be datasets, got none or others.', 'zip');
     }
     const counts = datasets.map(({ cardinality }) => cardinality);
-    return new Dataset(() => zipped(datasets.map((each) => each.open())) as Stream<Tuple>, {
-      cardinality: counts.includes(undefined) ? undefined : Math.min(...(counts as number[])),
-      dtypes: datasets.map(({ traits }) => traits.dtypes),
-    });
+    return new Dataset(
+      () => zipped(datasets.map((each) => each.open())) as Stream<Tuple>,
+      {
+        cardinality: counts.includes(undefined) ? undefined : Math.min(...(counts as number[])),
+        dtypes: datasets.map(({ traits }) => traits.dtypes),
+      },
+      datasets.flatMap(({ shuffles }) => shuffles),
+    );
   }
 
   private static ofRows<Row>(rows: Rows, positions: Dataset<number>): Dataset<Row> {
@@ -136,7 +142,7 @@ export class Dataset<Element> implements AsyncIterable<Element> {
     const { concurrency = 1 } = checkOptions('map', options, ['concurrency']);
     checked('map', 'fn', fn, CALLABLE);
     checked('map', 'concurrency', concurrency, POSITIVE_COUNT);
-    return new Dataset(() => mapped(this.open(), fn, concurrency), { cardinality: this.cardinality });
+    return this.derived(() => mapped(this.open(), fn, concurrency), { cardinality: this.cardinality });
   }
 
   filter(predicate: (element: Element) => boolean | Tensor | Promise<boolean | Tensor>): Dataset<Element> {
@@ -147,7 +153,7 @@ export class Dataset<Element> implements AsyncIterable<Element> {
       const verdict = predicate(element);
       return verdict instanceof Promise ? verdict.then((known) => keptIf(known, element)) : keptIf(verdict, element);
     };
-    return new Dataset(() => through(mapped(this.open(), judge), flattening()), { dtypes: this.traits.dtypes });
+    return this.derived(() => through(mapped(this.open(), judge), flattening()), { dtypes: this.traits.dtypes });
   }
 
   /** All the elements that `fn` gives for each element, one after another. */
@@ -156,7 +162,7 @@ export class Dataset<Element> implements AsyncIterable<Element> {
     async function* join(source: Stream<Element>): Stream<Result> {
       for await (const run of source) for (const element of run) yield* streamIn('flatMap', fn(element));
     }
-    return new Dataset(() => join(this.open()));
+    return this.derived(() => join(this.open()));
   }
 
   /** As `flatMap`, taking `blockLength` elements in turn from each of `cycleLength` results. Those are 1 and 4 by default. */
@@ -168,16 +174,20 @@ export class Dataset<Element> implements AsyncIterable<Element> {
     for (const [name, value] of Object.entries({ cycleLength, blockLength }))
       checked('interleave', name, value, POSITIVE_COUNT);
     const streams = this.map((element) => streamIn('interleave', fn(element)));
-    return new Dataset(() => interleaved(streams.open(), cycleLength, blockLength));
+    return this.derived(() => interleaved(streams.open(), cycleLength, blockLength));
   }
 
   concatenate(other: Dataset<Element>): Dataset<Element> {
     const [own, added] = [this.cardinality, other.cardinality];
     const { open } = Dataset.from([this, other]).flatMap((each) => each);
-    return new Dataset(open, {
-      cardinality: own === undefined || added === undefined ? undefined : own + added,
-      dtypes: this.traits.dtypes,
-    });
+    return new Dataset(
+      open,
+      {
+        cardinality: own === undefined || added === undefined ? undefined : own + added,
+        dtypes: this.traits.dtypes,
+      },
+      [...this.shuffles, ...other.shuffles],
+    );
   }
 
   take(count: number): Dataset<Element> {
@@ -256,11 +266,12 @@ export class Dataset<Element> implements AsyncIterable<Element> {
       this.cardinality === Infinity ? POSITIVE_COUNT : ENDLESS_POSITIVE_COUNT,
     );
     checked('shuffle', 'seed', seed, WHOLE);
-    let pass = 0;
-    return this.reordered(
-      (open) => through(open(), shuffling(bufferSize, seed, reshuffleEachIteration ? pass++ : 0)),
+    const counter = { passes: 0 };
+    const { open, traits } = this.reordered(
+      (open) => through(open(), shuffling(bufferSize, seed, reshuffleEachIteration ? counter.passes++ : 0)),
       (all) => all,
     );
+    return new Dataset(open, traits, [...this.shuffles, counter]);
   }
 
   /** Stacks each `size` elements into tensors. */
@@ -299,13 +310,17 @@ export class Dataset<Element> implements AsyncIterable<Element> {
     }
     const open = (): Stream<Element> =>
       cached === undefined ? filling(this.open()) : mapped(streamOf(cached), retained);
-    return new Dataset(open, { ...this.traits, sliced: undefined });
+    return this.derived(open, { ...this.traits, sliced: undefined });
   }
 
   /** Computes up to `count` elements ahead, while the reader waits for something else, such as a training step. */
   prefetch(count = 2): Dataset<Element> {
     checked('prefetch', 'the count', count, POSITIVE_COUNT);
-    return new Dataset(() => prefetched(this.open(), count), { ...this.traits, sliced: undefined });
+    return this.derived(() => prefetched(this.open(), count), { ...this.traits, sliced: undefined });
+  }
+
+  private derived<Result>(open: () => Stream<Result>, traits?: Traits): Dataset<Result> {
+    return new Dataset(open, traits, this.shuffles);
   }
 
   private reordered(
@@ -313,8 +328,11 @@ export class Dataset<Element> implements AsyncIterable<Element> {
     recount: (count: number) => number,
   ): Dataset<Element> {
     const { cardinality, dtypes, sliced } = this.traits;
-    if (sliced !== undefined) return Dataset.ofRows(sliced.rows, sliced.positions.reordered(reorder, recount));
-    return new Dataset(() => reorder(this.open), {
+    if (sliced !== undefined) {
+      const { open, traits } = Dataset.ofRows<Element>(sliced.rows, sliced.positions.reordered(reorder, recount));
+      return this.derived(open, traits);
+    }
+    return this.derived(() => reorder(this.open), {
       cardinality: cardinality === undefined ? undefined : recount(cardinality),
       dtypes,
     });
@@ -331,6 +349,6 @@ export class Dataset<Element> implements AsyncIterable<Element> {
         ? mapped(groupsOf(this), (group) => batchOf(group, dtypes, join))
         : mapped(groupsOf(sliced.positions), (positions) => sliced.rows.at(positions) as Batched<Element>);
     const unfinished = dropRemainder ? (size - 1) * stride : 0;
-    return new Dataset(open, { cardinality: count && Math.ceil(Math.max(count - unfinished, 0) / shift) });
+    return this.derived(open, { cardinality: count && Math.ceil(Math.max(count - unfinished, 0) / shift) });
   }
 }

@@ -73,3 +73,10 @@ test('a large file is read across its chunks, and batches in its dtypes', async 
   const [{ n, text }] = await rows.batch(2).take(1).toArray();
   expect([n.dtype, text.dtype]).toEqual(['int32', 'string']);
 });
+
+test('short decimals read exactly as JavaScript reads them', async () => {
+  const cells = ['0.1', '-0', '5.', '-.5', '123456789.012345', '0.00000000000001', '9007199254740993', '1.1e-3', '+2'];
+  await tf.io.gfile.write('ram://exact.csv', ['x,y', ...cells.map((cell) => `${cell},0`)].join('\n'));
+  const rows = await tf.data.csv('ram://exact.csv', { x: 'float64' }).toArray();
+  expect(rows.map(({ x }) => x)).toEqual(cells.map(Number));
+});

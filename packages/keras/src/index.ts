@@ -17,6 +17,8 @@ export { globalPolicy, setGlobalPolicy, type Policy } from './policy.ts';
 export type { Shapes, Tensors } from './layers/tensors.ts';
 export { Model, type CompileOptions } from './models/model.ts';
 export { Sequential } from './models/sequential.ts';
+export { cloneModel, loadModel, type LoadModelOptions } from './saving/load-model.ts';
+export type { CustomObjects } from './saving/revive.ts';
 export type { Batch, Data } from './training/batches.ts';
 export type { EvaluateOptions, FitOptions, PredictOptions } from './training/options.ts';
 export type { StepLogs } from './training/steps.ts';

@@ -8,14 +8,17 @@ export function snakeCase(name: string): string {
     .toLowerCase();
 }
 
-const uses = new Map<string, number>();
-
-/** `dense`, then `dense_1`, and so on. */
-export function uniqueName(base: string): string {
-  const count = uses.get(base) ?? 0;
-  uses.set(base, count + 1);
-  return count === 0 ? base : `${base}_${count}`;
+/** A function that gives `dense`, then `dense_1`, and so on. */
+export function numbering(): (base: string) => string {
+  const uses = new Map<string, number>();
+  return (base) => {
+    const count = uses.get(base) ?? 0;
+    uses.set(base, count + 1);
+    return count === 0 ? base : `${base}_${count}`;
+  };
 }
+
+export const uniqueName = numbering();
 
 /** `glorot_uniform`, `glorotUniform` and `GlorotUniform` are one name. */
 export function sameName(a: string, b: string): boolean {

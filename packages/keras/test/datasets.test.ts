@@ -46,6 +46,6 @@ test('a dataset that cannot be trained on is refused', async () => {
   await fit(batches.repeat()).toThrow('got an endless one');
   await fit(batches, { batchSize: 2 }).toThrow("Use the dataset's own batch");
   await fit(batches.unbatch()).toThrow('same number of samples');
-  await fit(batches.map(([x, y]) => [x, y, y])).toThrow('must be [inputs, labels]');
+  await fit(batches.map(([x, y]) => [x, y, y, y])).toThrow('must be [inputs, labels]');
   await fit(batches[Symbol.asyncIterator](), { epochs: 2 }).toThrow('A generator can be read once');
 });

@@ -74,6 +74,7 @@ export type {
   ImportGraphOptions,
   ProtoFormat,
 } from '@tensorloom/formats';
+export { SummaryWriter } from '@tensorloom/formats';
 export * as data from '@tensorloom/data';
 export * from '@tensorloom/gradients';
 export * from '@tensorloom/ops';

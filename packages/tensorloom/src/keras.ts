@@ -1,6 +1,7 @@
 // Keras loads at its first use, so that a program which only computes with tensors starts sooner.
 import { createRequire } from 'node:module';
 import * as core from '@tensorloom/core';
+import * as formats from '@tensorloom/formats';
 import * as gradients from '@tensorloom/gradients';
 import type * as Keras from '@tensorloom/keras';
 import * as ops from '@tensorloom/ops';
@@ -11,7 +12,7 @@ function loadKeras(): typeof Keras {
   if (loaded !== undefined) return loaded;
   const require = createRequire(import.meta.url);
   // Under a loader such as tsx, `require` keeps modules apart from `import`, and Keras would get a second core.
-  for (const [name, exports] of Object.entries({ core, gradients, ops })) {
+  for (const [name, exports] of Object.entries({ core, formats, gradients, ops })) {
     require.cache[require.resolve(`@tensorloom/${name}`)] ??= { exports, loaded: true } as NodeJS.Module;
   }
   return (loaded = require('@tensorloom/keras') as typeof Keras);

@@ -13,4 +13,4 @@ export * from './directories.ts';
 export { registerFileSystem, registeredSchemes } from './file-system.ts';
 export { chunks, copy, create, exists, open, read, readText, remove, rename, stat, write } from './files.ts';
 export { ShortReadError } from './open-files.ts';
-export { join } from './paths.ts';
+export { dirname, join } from './paths.ts';

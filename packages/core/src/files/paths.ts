@@ -27,6 +27,11 @@ export function join(path: FilePath, ...names: string[]): string {
   return url.href;
 }
 
+/** The folder that a path is in. */
+export function dirname(path: FilePath): string {
+  return join(path, '..');
+}
+
 /** Makes a function of a path check it, and answer for its errors. */
 export function onPath<Rest extends unknown[], Result>(
   name: string,

@@ -44,7 +44,10 @@ function flatten(value: unknown, dtype: DType): { shape: number[]; values: Array
   const shape: number[] = [];
   for (let item = value; isList(item) && shape.length <= MAX_RANK; item = item[0]) shape.push(item.length);
   checkShape(shape);
-  if (isTypedArray(value) && shape.length === 1) return { shape, values: value };
+  const isLeaf = (item: unknown): boolean => typeof item !== 'object' || (dtype === 'string' && isTypedArray(item));
+  if (shape.length === 1 && (isTypedArray(value) || (value as unknown[]).every(isLeaf))) {
+    return { shape, values: value as ArrayLike<unknown> };
+  }
 
   const values: unknown[] = [];
   const visit = (item: unknown, axis: number): void => {

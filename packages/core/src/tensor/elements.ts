@@ -59,10 +59,12 @@ export function isTypedArray(value: unknown): value is TypedArray {
   return ArrayBuffer.isView(value) && !(value instanceof DataView);
 }
 
+const dtypesByTag: Record<string, string> = {};
+
 export function dtypeOfTypedArray(array: TypedArray): PlainDType {
   // By tag, since an array from another realm fails `instanceof`.
-  const name = array[Symbol.toStringTag].replace('Big', '').replace('Clamped', '').replace('Array', '');
-  return name.toLowerCase() as PlainDType;
+  const tag = array[Symbol.toStringTag];
+  return (dtypesByTag[tag] ??= tag.replaceAll(/Big|Clamped|Array/g, '').toLowerCase()) as PlainDType;
 }
 
 export function bytesOf(array: ArrayBufferView): Uint8Array {

@@ -1,5 +1,5 @@
 import { describeValue, invalidArgument, isRecord } from '@tensorloom/core';
-import { findDecimalMark, normalizeNumber, type DecimalMark } from './numbers.ts';
+import { findDecimalMark, normalizeNumber, shortDecimal, type DecimalMark } from './numbers.ts';
 
 export interface CellValues {
   float32: number;
@@ -94,6 +94,8 @@ export class CellReader {
       if (flag === undefined) throw new CellProblem(`a cell must be one of ${[...BOOLS.keys()].join(', ')}`);
       return flag;
     }
+    const short = this.mark === undefined || dtype === 'int64' ? NaN : shortDecimal(cell, this.mark);
+    if (dtype === 'int32' ? (short | 0) === short : !Number.isNaN(short)) return short;
     const text = this.numberIn(cell);
     if (dtype === 'int64') {
       const whole = /^[-+]?\d+(?=(\.0*)?$)/.exec(text)?.[0];

@@ -59,7 +59,8 @@ function readRow(
   }
   const row: Record<string, Cell> = {};
   for (let index = 0; index < columns.length; index++) {
-    const [column, cell] = [columns[index], cleanCell(record[layout.places[index]])];
+    const column = columns[index];
+    const cell = cleanCell(record[layout.places[index]]);
     try {
       row[column.name] = cells.read(cell, column);
     } catch (error) {

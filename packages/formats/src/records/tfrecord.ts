@@ -1,26 +1,17 @@
 // A TFRecord file is a run of records: a 64-bit length, its checksum, the bytes, and their checksum.
 import { TensorloomError } from '@tensorloom/core';
+import { checksum } from '../checksum.ts';
 
 const LENGTH_BYTES = 8;
 const CHECKSUM_BYTES = 4;
 const HEADER_BYTES = LENGTH_BYTES + CHECKSUM_BYTES;
 const MAX_RECORD_BYTES = 2 ** 31 - 1;
 
-type Checksum = (bytes: Uint8Array) => number;
-
-/** CRC-32C, rotated and offset, so that data which holds checksums is still checked well. */
-async function loadChecksum(): Promise<Checksum> {
-  const { default: crc32c } = await import('crc-32/crc32c.js');
-  return (bytes) => {
-    const crc = crc32c.buf(bytes);
-    return (((crc >>> 15) | (crc << 17)) + 0xa282ead8) >>> 0;
-  };
-}
-
 /** The records of a file, as many at a time as each chunk completes. `name` says which file in an error. */
 export async function* decodeRecords(chunks: AsyncIterable<Uint8Array>, name: string): AsyncGenerator<Uint8Array[]> {
-  const checksum = await loadChecksum();
   let [pending, pendingBytes, needed, count] = [[] as Uint8Array[], 0, HEADER_BYTES, 0];
+  // Copied into, since a view for each record would cost more than its checksum.
+  const lengthBytes = new Uint8Array(LENGTH_BYTES);
   const damaged = (rule: string): TensorloomError => {
     const remedy = count === 0 ? " If the file is compressed, pass compression: 'gzip' or 'zlib'." : '';
     return new TensorloomError('DataLoss', `${rule}, got record ${count} of '${name}', which does not.${remedy}`);
@@ -30,20 +21,23 @@ export async function* decodeRecords(chunks: AsyncIterable<Uint8Array>, name: st
     if ((pendingBytes += chunk.length) < needed) continue;
     const joined = Buffer.concat(pending);
     const bytes = new Uint8Array(joined.buffer, joined.byteOffset, joined.length);
-    const isChecked = (start: number, end: number): boolean =>
-      checksum(bytes.subarray(start, end)) === joined.readUInt32LE(end);
+    const { buffer, byteOffset } = bytes;
     const records: Uint8Array[] = [];
     let at = 0;
     let failure: TensorloomError | undefined;
     for (needed = HEADER_BYTES; at + needed <= bytes.length; at += needed, needed = HEADER_BYTES, count++) {
       const length = joined.readUInt32LE(at) + joined.readUInt32LE(at + 4) * 2 ** 32;
-      if (!isChecked(at, at + LENGTH_BYTES)) failure = damaged("a record's length must match its checksum");
+      for (let index = 0; index < LENGTH_BYTES; index++) lengthBytes[index] = bytes[at + index];
+      if (checksum(lengthBytes) !== joined.readUInt32LE(at + LENGTH_BYTES))
+        failure = damaged("a record's length must match its checksum");
       else if (length > MAX_RECORD_BYTES) failure = damaged('a record must stay under 2 GiB');
       if (failure !== undefined || at + (needed += length + CHECKSUM_BYTES) > bytes.length) break;
       const start = at + HEADER_BYTES;
-      if (!isChecked(start, start + length)) failure = damaged('a record must match its checksum');
+      const record = new Uint8Array(buffer, byteOffset + start, length);
+      if (checksum(record) !== joined.readUInt32LE(start + length))
+        failure = damaged('a record must match its checksum');
       if (failure !== undefined) break;
-      records.push(bytes.subarray(start, start + length));
+      records.push(record);
     }
     // The records before a damaged one are still good.
     yield records;
@@ -56,8 +50,9 @@ export async function* decodeRecords(chunks: AsyncIterable<Uint8Array>, name: st
 const WRITE_BYTES = 1 << 20;
 
 /** The bytes of a file of these records, in large pieces. */
-export async function* encodeRecords(records: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const checksum = await loadChecksum();
+export async function* encodeRecords(
+  records: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+): AsyncGenerator<Uint8Array> {
   let [frames, size] = [[] as Uint8Array[], 0];
   for await (const record of records) {
     const frame = Buffer.allocUnsafe(HEADER_BYTES + record.length + CHECKSUM_BYTES);

@@ -2,9 +2,10 @@ import { TensorloomError, describeValue, invalidArgument } from '@tensorloom/cor
 
 const DEFAULT_MAX_BYTES = 2 ** 32;
 
-/** The bytes that one load may read and unpack, since a small file can claim any size. */
+/** The bytes that one load may read, and those that they may unpack to, since a small file can claim any size. */
 export class Budget {
-  private spent = 0;
+  private read = 0;
+  private unpacked = 0;
 
   constructor(private readonly maxBytes = DEFAULT_MAX_BYTES) {
     if (typeof maxBytes !== 'number' || !(maxBytes >= 0)) {
@@ -13,13 +14,22 @@ export class Budget {
   }
 
   get left(): number {
-    return this.maxBytes - this.spent;
+    return this.maxBytes - this.read;
   }
 
-  /** Call it before the bytes are allocated. */
+  /** Counts a file. */
   spend(bytes: number, path: string): void {
-    if (bytes <= this.left) return void (this.spent += bytes);
-    const reason = `a load may take ${this.maxBytes} bytes, got ${this.spent + bytes} or more with '${path}'.`;
+    this.check((this.read += bytes), path);
+  }
+
+  /** Counts what a file says that it holds, before that is allocated. */
+  unpack(bytes: number, path: string): void {
+    this.check((this.unpacked += bytes), path);
+  }
+
+  private check(total: number, path: string): void {
+    if (total <= this.maxBytes) return;
+    const reason = `a load may take ${this.maxBytes} bytes, got ${total} or more with '${path}'.`;
     throw new TensorloomError('ResourceExhausted', `${reason} If you trust it, raise maxBytes.`);
   }
 }

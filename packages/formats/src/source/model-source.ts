@@ -102,9 +102,9 @@ export class ModelSource {
     return this.store.pathOf(name);
   }
 
-  /** The names at the top of the folder. A server lists none. */
-  list(): Promise<string[]> {
-    return this.store.list();
+  /** The names at the top, or in an inner folder that ends with a slash. A server lists none. */
+  list(inner = ''): Promise<string[]> {
+    return this.store.list(inner && this.confined(inner));
   }
 
   async has(name: string): Promise<boolean> {
@@ -142,13 +142,13 @@ export class ModelSource {
   }
 
   /** The members of a zip file, by default the entry, as a folder. One that holds a single folder gives that. */
-  async unzip(name = this.entry): Promise<ModelSource> {
+  async unzip(name = this.entry, { keepFolder = false } = {}): Promise<ModelSource> {
     const path = this.pathOf(name);
     const members = [...unzip(await this.read(name), path, this.budget)].filter(
       ([key]) => !/^__MACOSX\/|\/$/.test(key),
     );
     const top = /^[^/]+\//.exec(members[0]?.[0] ?? '')?.[0] ?? '';
-    const shared = members.every(([key]) => key.startsWith(top)) ? top : '';
+    const shared = !keepFolder && members.every(([key]) => key.startsWith(top)) ? top : '';
     const files = new Map(members.map(([key, bytes]) => [key.slice(shared.length), bytes]));
     return new ModelSource(memoryStore(files, `${path}/${shared}`), undefined, this.budget);
   }
@@ -171,7 +171,8 @@ export class ModelSource {
     return this.opened.get(name) as Promise<FileParts | undefined>;
   }
 
-  private confined(name: unknown): string {
+  /** Refuses a name that leads out of the folder. */
+  confined(name: unknown): string {
     const isRelative = typeof name === 'string' && !/^\/|^[a-z][a-z0-9+.-]*:|[\\\0]/i.test(name);
     if (isRelative && !name.split('/').includes('..')) return posix.normalize(name);
     const reason = `in '${this.pathOf()}', a path must stay inside the model's folder, got ${describeValue(name)}.`;

@@ -14,8 +14,8 @@ export interface Store {
   pathOf(name: string): string;
   /** Undefined if there is no such file. */
   open(name: string): Promise<FileParts | undefined>;
-  /** The names at the top, as far as they can be listed. */
-  list(): Promise<string[]>;
+  /** The names in a folder, as far as they can be listed. It is empty for the top, and else ends with a slash. */
+  list(inner: string): Promise<string[]>;
 }
 
 function partsOf(bytes: Uint8Array): FileParts {
@@ -26,7 +26,10 @@ export function memoryStore(files: ReadonlyMap<string, Uint8Array>, prefix = '')
   return {
     pathOf: (name) => prefix + name,
     open: async (name) => (files.has(name) ? partsOf(files.get(name) as Uint8Array) : undefined),
-    list: async () => [...new Set([...files.keys()].map((name) => name.split('/')[0]))],
+    async list(inner) {
+      const within = [...files.keys()].filter((name) => name.startsWith(inner));
+      return [...new Set(within.map((name) => name.slice(inner.length).split('/')[0]))];
+    },
   };
 }
 
@@ -73,5 +76,7 @@ export function folderStore(folder: string, budget: Budget, named?: string): Sto
     };
     return { size: stat.size, read };
   };
-  return { pathOf, open, list: async () => (fileSystemFor(folder).list ? gfile.listdir(folder) : []) };
+  const list = async (inner: string): Promise<string[]> =>
+    fileSystemFor(folder).list && (await gfile.isDirectory(pathOf(inner))) ? gfile.listdir(pathOf(inner)) : [];
+  return { pathOf, open, list };
 }

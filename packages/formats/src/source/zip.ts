@@ -42,7 +42,7 @@ export function unzip(bytes: Uint8Array, path: string, budget: Budget): Map<stri
         throw damaged(`the directory must list each member once, got '${name}' again.`);
       }
       expected.set(name, checksums[expected.size]);
-      budget.spend(Math.max(size, originalSize), path);
+      budget.unpack(Math.max(size, originalSize), path);
       return false;
     };
     fflate().unzipSync(bytes, { filter: weigh });

@@ -1,6 +1,8 @@
 import { checkOptions, describeValue, invalidArgument, isRecord } from '@tensorloom/core';
 import type { AnyModel } from '../models/model.ts';
-import { Callback, type CallbackHooks } from './callback.ts';
+import { numbering } from '../names.ts';
+import type { FitRun } from '../training/fit-run.ts';
+import { Callback, type CallbackHooks, type FitParams } from './callback.ts';
 
 type Hook = keyof CallbackHooks;
 
@@ -19,11 +21,9 @@ const HOOKS: readonly Hook[] = [
 
 /** The callbacks of one run, called in order. */
 export class CallbackList {
-  constructor(
-    private readonly callbacks: readonly CallbackHooks[],
-    model: AnyModel,
-    op: string,
-  ) {
+  private readonly callbacks: readonly Partial<Callback>[];
+
+  constructor(callbacks: readonly Partial<Callback>[], model: AnyModel, op: string) {
     for (const callback of callbacks) {
       if (callback instanceof Callback) callback.model = model;
       else if (isRecord(callback)) checkOptions<CallbackHooks>(`${op} callback`, callback, HOOKS);
@@ -33,6 +33,22 @@ export class CallbackList {
           op,
         );
     }
+    this.callbacks = callbacks.toSorted((a, b) => Number('supervise' in a) - Number('supervise' in b));
+  }
+
+  async beginTraining(run: FitRun, params: FitParams): Promise<void> {
+    for (const callback of this.callbacks) if (callback instanceof Callback) callback.params = params;
+    await this.call('onTrainBegin');
+    for (const callback of this.callbacks) await callback.supervise?.(run);
+  }
+
+  saveState(): Record<string, unknown> {
+    return Object.fromEntries(this.stateful().map(([key, callback]) => [key, callback.saveState?.()]));
+  }
+
+  /** A callback that the earlier run lacked starts afresh. */
+  restoreState(states: Readonly<Record<string, unknown>>): void {
+    for (const [key, callback] of this.stateful()) if (key in states) callback.restoreState?.(states[key] as never);
   }
 
   has(hook: Hook): boolean {
@@ -44,5 +60,11 @@ export class CallbackList {
       const method = callback[hook];
       if (method !== undefined) await Reflect.apply(method, callback, args);
     }
+  }
+
+  /** The callbacks with state, each under its class and its place among those of that class. */
+  private stateful(): [string, Partial<Callback>][] {
+    const number = numbering();
+    return this.callbacks.filter((each) => 'saveState' in each).map((each) => [number(each.constructor.name), each]);
   }
 }

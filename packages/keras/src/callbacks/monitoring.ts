@@ -1,82 +1,14 @@
 // Callbacks that act when a figure stops improving.
-import {
-  COUNT,
-  FINITE,
-  FLAG,
-  NON_NEGATIVE,
-  PROPER_FRACTION,
-  checkOptions,
-  dispose,
-  invalidArgument,
-  oneOf,
-  type Tensor,
-} from '@tensorloom/core';
-import { withDefaults, type Defaults } from '../hyperparameters.ts';
-import { Callback, type Logs } from './callback.ts';
+import { COUNT, FINITE, FLAG, NON_NEGATIVE, PROPER_FRACTION, dispose, type Tensor } from '@tensorloom/core';
+import type { Logs } from './callback.ts';
+import { Monitor, type Monitoring } from './monitor.ts';
 
-interface Monitoring {
-  /** A name in the logs. 'val_loss' by default. */
-  readonly monitor: string;
-  /** Whether less or more is better. By default, less for a loss or an error, and more for an accuracy. */
-  readonly mode: 'auto' | 'min' | 'max';
-  /** The least change that counts as an improvement. */
-  readonly minDelta: number;
-  /** How many epochs without one it waits. */
+interface Patience {
+  /** How many epochs without an improvement it waits. */
   readonly patience: number;
 }
 
-const MONITORING: Defaults<Monitoring> = {
-  monitor: ['val_loss', { wording: 'a name', holds: (value) => typeof value === 'string' }],
-  mode: ['auto', oneOf('auto', 'min', 'max')],
-  minDelta: [0, NON_NEGATIVE],
-  patience: [0, COUNT],
-};
-
-function modeOf(op: string, monitor: string): 'min' | 'max' {
-  if (/(loss|error|crossentropy|mse|mae)$/.test(monitor)) return 'min';
-  if (/(accuracy|acc)$/.test(monitor)) return 'max';
-  throw invalidArgument(
-    `the mode must be known, got '${monitor}', which does not tell. Pass mode: 'min' or 'max'.`,
-    op,
-  );
-}
-
-abstract class Monitor<Own extends object> extends Callback {
-  protected readonly settings: Monitoring & Own;
-  protected best: number | undefined;
-  /** Epochs since the last improvement. */
-  protected waited = 0;
-  private readonly sign: number;
-
-  constructor(options: Partial<Monitoring & Own> | undefined, own: Defaults<Own> & Partial<Defaults<Monitoring>>) {
-    super();
-    const [op, defaults] = [new.target.name, { ...MONITORING, ...own } as Defaults<Monitoring & Own>];
-    this.settings = withDefaults(op, checkOptions(op, options, Object.keys(defaults) as never[]), defaults);
-    const { mode, monitor } = this.settings;
-    this.sign = (mode === 'auto' ? modeOf(op, monitor) : mode) === 'min' ? -1 : 1;
-  }
-
-  override onTrainBegin(): void {
-    [this.best, this.waited] = [undefined, 0];
-  }
-
-  protected figureIn(logs: Logs): number {
-    const { monitor } = this.settings;
-    if (Object.hasOwn(logs, monitor)) return logs[monitor];
-    const remedy = monitor.startsWith('val_') ? ' Give fit some validation data.' : '';
-    throw invalidArgument(
-      `monitor must be one of ${Object.keys(logs).join(', ')}, got '${monitor}'.${remedy}`,
-      this.constructor.name,
-    );
-  }
-
-  /** NaN is never an improvement. */
-  protected improves(figure: number, on: number | undefined): boolean {
-    return on === undefined ? !Number.isNaN(figure) : this.sign * (figure - on) > this.settings.minDelta;
-  }
-}
-
-interface Stopping {
+interface Stopping extends Patience {
   /** An improvement restarts the wait only if it also beats this. */
   readonly baseline: number | undefined;
   /** End with the weights of the best epoch. */
@@ -93,7 +25,12 @@ export class EarlyStopping extends Monitor<Stopping> {
   private bestWeights: Tensor[] | undefined;
 
   constructor(options?: Partial<Monitoring & Stopping>) {
-    super(options, { baseline: [undefined, FINITE], restoreBestWeights: [false, FLAG], startFromEpoch: [0, COUNT] });
+    super(options, {
+      patience: [0, COUNT],
+      baseline: [undefined, FINITE],
+      restoreBestWeights: [false, FLAG],
+      startFromEpoch: [0, COUNT],
+    });
   }
 
   override onTrainBegin(): void {
@@ -101,10 +38,15 @@ export class EarlyStopping extends Monitor<Stopping> {
     this.stoppedEpoch = this.bestEpoch = this.bestWeights = undefined;
   }
 
+  override saveState(): object {
+    const { stoppedEpoch, bestEpoch, bestWeights } = this;
+    return { ...super.saveState(), stoppedEpoch, bestEpoch, bestWeights };
+  }
+
   override onEpochEnd(epoch: number, logs: Logs): void {
     const { baseline, restoreBestWeights, startFromEpoch, patience } = this.settings;
     const figure = this.figureIn(logs);
-    if (epoch < startFromEpoch) return;
+    if (figure === undefined || epoch < startFromEpoch) return;
     this.waited++;
     if (this.improves(figure, this.best)) {
       [this.best, this.bestEpoch] = [figure, epoch];
@@ -123,7 +65,7 @@ export class EarlyStopping extends Monitor<Stopping> {
   }
 }
 
-interface Reducing {
+interface Reducing extends Patience {
   /** What the rate is multiplied by. 0.1 by default. */
   readonly factor: number;
   /** How many epochs it rests after a reduction. */
@@ -152,10 +94,15 @@ export class ReduceLROnPlateau extends Monitor<Reducing> {
     void this.model.optimizer.learningRate;
   }
 
+  override saveState(): object {
+    return { ...super.saveState(), resting: this.resting };
+  }
+
   override onEpochEnd(_epoch: number, logs: Logs): void {
     const { factor, cooldown, minLr, patience } = this.settings;
     const [figure, { learningRate }] = [this.figureIn(logs), this.model.optimizer];
     const rate = (logs.learning_rate = learningRate.item());
+    if (figure === undefined) return;
     if (this.resting > 0) [this.resting, this.waited] = [this.resting - 1, 0];
     if (this.improves(figure, this.best)) {
       [this.best, this.waited] = [figure, 0];

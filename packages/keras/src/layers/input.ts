@@ -1,5 +1,6 @@
 import {
   ANY_DTYPE,
+  POSITIVE_COUNT,
   UNKNOWN_DIM,
   attributeTo,
   checkOptions,
@@ -18,6 +19,8 @@ export interface InputOptions {
   readonly name?: string;
   /** float32 by default. Data of another dtype is cast to it. */
   readonly dtype?: DType;
+  /** By default, any. */
+  readonly batchSize?: number;
 }
 
 /** Where data enters a model. `keras.input` makes one. */
@@ -46,10 +49,11 @@ export class InputLayer extends Layer {
 /** Starts a model. `shape` is that of one sample, with null or -1 where it varies. */
 export function input(shape: readonly (number | null)[], options?: InputOptions): Tensor {
   try {
-    const { name, dtype = 'float32' } = checkOptions('input', options, ['name', 'dtype']);
+    const { name, dtype = 'float32', batchSize } = checkOptions('input', options, ['name', 'dtype', 'batchSize']);
+    checked('input', 'batchSize', batchSize ?? 1, POSITIVE_COUNT);
     checked('input', 'dtype', dtype, oneOf(...ANY_DTYPE));
     const sample = checkShape(Array.isArray(shape) ? shape.map((dim) => dim ?? UNKNOWN_DIM) : shape, UNKNOWN_DIM);
-    return new InputLayer([UNKNOWN_DIM, ...sample], dtype, name).output;
+    return new InputLayer([batchSize ?? UNKNOWN_DIM, ...sample], dtype, name).output;
   } catch (error) {
     throw attributeTo('input', error);
   }

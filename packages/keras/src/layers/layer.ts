@@ -29,7 +29,7 @@ import type { Regularizer } from '../regularizers/regularizer.ts';
 import { inCallScope } from './call-scope.ts';
 import { checkInput, type InputSpec } from './input-spec.ts';
 import { KerasTensor, LayerCall } from './keras-tensor.ts';
-import { maskOf, masksOf, withMasks, type Masks } from './masks.ts';
+import { maskOf, masksOf, withMask, withMasks, type Masks } from './masks.ts';
 import { inDType, shapesOf, type Shapes, type Tensors } from './tensors.ts';
 import { Weight, assignAll, type WeightOptions } from './weight.ts';
 
@@ -47,8 +47,8 @@ export interface LayerOptions {
 export interface CallOptions {
   /** By default, as for the layer that this one is called in, and otherwise false. */
   readonly training?: boolean;
-  /** Which steps of the inputs are real. By default, the masks that the inputs carry. */
-  readonly mask?: Masks;
+  /** Which steps of the inputs are real. By default, the masks that the inputs carry. With null, all count. */
+  readonly mask?: Masks | null;
 }
 
 /** The files that a layer keeps in a `.keras` archive, by name. */
@@ -87,7 +87,7 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
   #callLosses: Tensor[] = [];
   #round: object | undefined;
   #trainable: boolean;
-  #buildShape: Shapes | undefined;
+  #inputTypes: Tensors | undefined;
   #built = false;
 
   /** `optionNames` are the subclass's own. */
@@ -105,7 +105,6 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
     const build = this.build.bind(this);
     this.build = (inputShape) => {
       if (!this.#built) this.naming(() => eagerly(() => build(inputShape)));
-      this.#buildShape ??= inputShape;
       this.#built = true;
     };
   }
@@ -223,9 +222,19 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
 
   loadAssets?(assets: Assets): void;
 
-  /** @internal What it was built for. */
-  get buildShape(): Shapes | undefined {
-    return this.#buildShape;
+  /** Its own weights, and any other variables that carry over from one step to the next. A backup holds these. */
+  stateVariables(): Variable[] {
+    return this.ownWeights();
+  }
+
+  /** @internal Keras tensors like its first inputs. */
+  get inputTypes(): Tensors | undefined {
+    return this.#inputTypes;
+  }
+
+  /** @internal Freezes it, and leaves the flags of the layers in it. */
+  freezeAlone(): void {
+    this.#trainable = false;
   }
 
   /** @internal */
@@ -290,6 +299,7 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
       throw invalidArgument(`the inputs must be tensors, got ${describeValue(inputs)}. Use tf.constant.`);
     }
     if (this.inputSpec !== undefined) checkInput(this.inputSpec, inputs);
+    this.#inputTypes ??= new LayerCall(this, [], {}, (like) => mapTensors(inputs, ({ type }) => like(type))).outputs;
     if (this.#built) return;
     this.build(shapesOf(inputs));
     if (!this.#trainable) this.trainable = false;
@@ -300,9 +310,15 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
     const cast = (x: Tensor): Tensor => (casts && isFloat(x.dtype) ? inDType(x, this.dtype) : x);
     return inCallScope(options.training, ({ training, round }) => {
       if (round !== this.#round) [this.#round, this.#callLosses] = [round, []];
-      const given = mapTensors(withMasks(inputs, options.mask), cast);
+      const given = mapTensors(withMasks(inputs, options.mask ?? undefined), cast);
       const mask = options.mask ?? masksOf(given);
-      const outputs = this.call(given, { ...options, training, mask });
+      const outputs =
+        options.mask === null
+          ? this.call(
+              mapTensors(given, (x) => withMask(x, undefined)),
+              { ...options, training, mask: undefined },
+            )
+          : this.call(given, { ...options, training, mask });
       this.penalize(outputs);
       return tensorsIn(outputs).every(maskOf) ? outputs : withMasks(outputs, this.computeMask(given, mask));
     });
@@ -340,7 +356,7 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
   }
 
   /** Puts the layer's name on any error from `body`. */
-  private naming<Result>(body: () => Result): Result {
+  protected naming<Result>(body: () => Result): Result {
     try {
       return body();
     } catch (error) {

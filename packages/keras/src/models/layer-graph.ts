@@ -42,17 +42,17 @@ export class LayerGraph {
   /** Each after those that it takes inputs from. */
   readonly calls: readonly LayerCall[];
   /** In Keras's order, which is that of the weights. */
-  readonly layers: readonly AnyLayer[];
-  private readonly inputNames: readonly string[];
+  layers: readonly AnyLayer[];
+  readonly inputNames: readonly string[];
 
   constructor(
-    inputs: Tensors,
-    private readonly outline: Tensors,
+    readonly inputOutline: Tensors,
+    readonly outputOutline: Tensors,
   ) {
-    this.inputs = checkEnds(inputs, 'inputs');
-    this.outputs = checkEnds(outline, 'outputs');
-    this.inputNames = namesOf(inputs);
-    this.outputNames = namesOf(outline);
+    this.inputs = checkEnds(inputOutline, 'inputs');
+    this.outputs = checkEnds(outputOutline, 'outputs');
+    this.inputNames = namesOf(inputOutline);
+    this.outputNames = namesOf(outputOutline);
     const { calls, layers } = this.walkBack();
     this.calls = calls;
     const depths = this.layerDepths();
@@ -61,16 +61,24 @@ export class LayerGraph {
   }
 
   run(inputs: Tensors): Tensors {
-    const values = new Map<Tensor, Tensor>();
-    this.inOrder(inputs).forEach((x, index) => {
-      values.set(this.inputs[index], conform(x, this.inputs[index], this.inputNames[index]));
-    });
+    const values = new Map<Tensor, Tensor>(this.conformed(inputs).map((x, index) => [this.inputs[index], x]));
     const fill = <Structure>(structure: Structure): Structure => mapTensors(structure, (x) => values.get(x) ?? x);
     for (const { layer, inputs, options, outputs } of this.calls) {
       const results = tensorsIn(layer.apply(fill(inputs), fill(options)));
       tensorsIn(outputs).forEach((output, index) => values.set(output, results[index]));
     }
-    return fill(this.outline);
+    return fill(this.outputOutline);
+  }
+
+  /** A tensor for each input, of its dtype and rank. */
+  conformed(inputs: Tensors): Tensor[] {
+    return this.inOrder(inputs).map((x, index) => conform(x, this.inputs[index], this.inputNames[index]));
+  }
+
+  /** Takes the order of a file, by which its weights go. */
+  orderLike(layers: readonly AnyLayer[]): void {
+    const own = new Set(this.layers);
+    this.layers = layers.filter((layer) => own.has(layer));
   }
 
   /** The Keras tensors that a call takes. */

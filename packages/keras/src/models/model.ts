@@ -1,4 +1,6 @@
-import { TensorloomError, checkOptions, invalidArgument, tensorsIn, type Tensor } from '@tensorloom/core';
+import { TensorloomError, checkOptions, invalidArgument, tensorsIn, tracedFunction } from '@tensorloom/core';
+import type { FilePath, ServeOptions, Tensor, TracedFunction } from '@tensorloom/core';
+import type { ModelLocation, SourceOptions } from '@tensorloom/formats';
 import { GradientTape } from '@tensorloom/gradients';
 import { shape, slice } from '@tensorloom/ops';
 import type { Logs } from '../callbacks/callback.ts';
@@ -7,7 +9,10 @@ import { Layer, type AnyLayer, type CallOptions, type LayerOptions } from '../la
 import { shapesOf, type Tensors } from '../layers/tensors.ts';
 import { Metric } from '../metrics/metric.ts';
 import { toOptimizer, type OptimizerIdentifier } from '../optimizers/identifier.ts';
+import { LossScaleOptimizer } from '../optimizers/loss-scale.ts';
 import type { Optimizer } from '../optimizers/optimizer.ts';
+import { loadWeights } from '../saving/load-weights.ts';
+import { saveModel, saveWeights } from '../saving/save.ts';
 import type { Batch, Data } from '../training/batches.ts';
 import { Objective, type ObjectiveOptions } from '../training/objective.ts';
 import type { EvaluateOptions, FitOptions, PredictOptions } from '../training/options.ts';
@@ -20,7 +25,13 @@ import { formatSummary } from './summary.ts';
 export interface CompileOptions extends ObjectiveOptions {
   /** Needed for training, but not for `evaluate`. */
   readonly optimizer?: OptimizerIdentifier;
+  /** Whether a model with 'mixed_float16' layers wraps it in a LossScaleOptimizer. True by default. */
+  readonly autoScaleLoss?: boolean;
 }
+
+const COMPILE_OPTIONS = ['optimizer', 'loss', 'lossWeights', 'metrics', 'weightedMetrics', 'autoScaleLoss'] as const;
+
+type BatchOptions = Pick<EvaluateOptions, 'sampleWeight'>;
 
 export type AnyModel = Model<Tensors, Tensors>;
 
@@ -28,10 +39,14 @@ export type AnyModel = Model<Tensors, Tensors>;
 export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Tensor> extends Layer<Inputs, Outputs> {
   /** A callback sets this to end `fit` early. */
   stopTraining = false;
+  /** @internal What kept a loaded model from being compiled as it was saved. */
+  whyUncompiled: string | undefined;
   protected override autocast = false;
+  #served: TracedFunction<Tensor[], Tensor[]> | undefined;
   #graph: LayerGraph | undefined;
   #optimizer: Optimizer | undefined;
   #objective: Objective | undefined;
+  #goals: ObjectiveOptions | undefined;
   #trainer = new Trainer(this);
 
   constructor(options?: LayerOptions);
@@ -76,6 +91,26 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
     return this.#objective ?? this.needsCompiling('a loss');
   }
 
+  /** @internal What `compile` was given, if it was called. */
+  get compileOptions(): CompileOptions | undefined {
+    return this.#goals && { optimizer: this.#optimizer, ...this.#goals };
+  }
+
+  /** @internal */
+  get graph(): LayerGraph | undefined {
+    return this.#graph;
+  }
+
+  /** @internal How a file describes it. Undefined for a subclass that computes or describes itself in its own way. */
+  get form(): 'Sequential' | 'Functional' | undefined {
+    return this.#graph !== undefined && this.getConfig === Layer.prototype.getConfig ? 'Functional' : undefined;
+  }
+
+  /** @internal */
+  get storedClassName(): string {
+    return this.constructor === Model ? 'Functional' : this.constructor.name;
+  }
+
   /** A layer by its name or position. */
   getLayer(key: string | number): AnyLayer {
     const { layers } = this;
@@ -93,9 +128,13 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
 
   /** Chooses how the model is trained and judged. */
   compile(options: CompileOptions): void {
-    const { optimizer, ...goals } = checkOptions('compile', options, ['optimizer', 'loss', 'lossWeights', 'metrics']);
+    const { optimizer, autoScaleLoss = true, ...goals } = checkOptions('compile', options, COMPILE_OPTIONS);
     const objective = new Objective(goals, () => this.#graph?.outputNames);
-    this.#optimizer = optimizer === undefined ? undefined : toOptimizer(optimizer, 'compile');
+    const given = optimizer === undefined ? undefined : toOptimizer(optimizer, 'compile');
+    const underflows = this.flattenLayers().some(({ policy }) => policy === 'mixed_float16');
+    const scaled = given !== undefined && autoScaleLoss && underflows && !(given instanceof LossScaleOptimizer);
+    this.#optimizer = scaled ? new LossScaleOptimizer(given) : given;
+    this.#goals = goals;
     this.#objective = objective;
     this.#trainer = new Trainer(this);
   }
@@ -120,19 +159,63 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
   }
 
   /** Makes one update, and gives the loss and metrics of this batch alone. */
-  trainOnBatch(inputs: Data, labels?: Data): Promise<Logs> {
-    return this.#trainer.trainOnBatch(inputs, labels);
+  async trainOnBatch(inputs: Data, labels?: Data, options?: BatchOptions): Promise<Logs> {
+    const { sampleWeight } = checkOptions('trainOnBatch', options, ['sampleWeight']);
+    return this.#trainer.onBatch('train', [inputs, labels, sampleWeight]);
+  }
+
+  /** The loss and metrics of one batch. */
+  async testOnBatch(inputs: Data, labels?: Data, options?: BatchOptions): Promise<Logs> {
+    const { sampleWeight } = checkOptions('testOnBatch', options, ['sampleWeight']);
+    return this.#trainer.onBatch('test', [inputs, labels, sampleWeight]);
+  }
+
+  /** The outputs for one batch. */
+  predictOnBatch(inputs: Data): Promise<Outputs> {
+    return this.#trainer.predictOnBatch(inputs) as Promise<Outputs>;
+  }
+
+  /**
+   * The outputs for one batch, as lists in the model's order. Unlike `predict`, it is made for a server: calls may
+   * overlap, and new shapes are compiled without holding up the event loop.
+   */
+  async run(inputs: readonly Tensor[], options?: ServeOptions): Promise<Tensor[]> {
+    const graph = this.#graph;
+    const tensors = this.naming(() => graph?.conformed(inputs) ?? [inputs].flat());
+    this.#served ??= tracedFunction(
+      (...list) => tensorsIn(this.apply((list.length === 1 ? list[0] : list) as never, { training: false })),
+      { inputSignature: graph?.inputs.map(({ dtype, shape }) => ({ dtype, shape })) },
+    );
+    return this.#served.serve(tensors, options);
+  }
+
+  /** Writes the architecture, the weights and the state of training to a `.keras` file, in one atomic step. */
+  save(path: FilePath): Promise<void> {
+    return saveModel(this, path);
+  }
+
+  /** Writes the weights and the optimizer's state to a `.weights.h5` file, in one atomic step. */
+  saveWeights(path: FilePath): Promise<void> {
+    return saveWeights(this, path);
+  }
+
+  /** Takes the weights from a `.weights.h5` file, or from any that `loadModel` opens. The model must be built. */
+  loadWeights(location: ModelLocation, options?: SourceOptions): Promise<void> {
+    return loadWeights(this, location, options);
   }
 
   /** One step of training. It is traced, so an override is plain tensor code that runs as one plan. */
   trainStep(batch: Batch<Inputs>): StepLogs {
     const tape = new GradientTape();
-    const [predictions, loss] = tape.record(() => this.forward(batch, true));
+    const [predictions, loss, scaledLoss] = tape.record(() => {
+      const [outputs, total] = this.forward(batch, true);
+      return [outputs, total, this.optimizer.scaleLoss(total)] as const;
+    });
     const variables = this.trainableWeights;
     if (variables.length === 0) {
       throw invalidArgument('the model must have trainable weights, got none. Set trainable on a layer.', this.label);
     }
-    this.optimizer.apply(tape.gradient(loss, variables), variables);
+    this.optimizer.apply(tape.gradient(scaledLoss, variables), variables);
     return this.computeMetrics(batch, predictions, loss);
   }
 
@@ -141,17 +224,17 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
     return this.computeMetrics(batch, ...this.forward(batch, false));
   }
 
-  /** The scalar that training lowers: the weighted sum of the losses of `compile`. */
-  computeLoss({ labels }: Batch<Inputs>, predictions: Outputs): Tensor {
-    return this.objective.computeLoss(labels, predictions);
+  /** The scalar that training lowers: the weighted sum of the losses of `compile`, and the layers' `losses`. */
+  computeLoss(batch: Batch<Inputs>, predictions: Outputs): Tensor {
+    return this.objective.computeLoss(batch, predictions, this.losses);
   }
 
   /** Adds a batch to the running loss and the metrics of `compile`, and gives the results of all `metrics`. */
-  computeMetrics({ inputs, labels }: Batch<Inputs>, predictions: Outputs, loss: Tensor): StepLogs {
-    const batchSize = slice(shape(tensorsIn(inputs)[0]), [0], [1]);
-    this.objective.updateMetrics(labels, predictions, loss, batchSize);
+  computeMetrics(batch: Batch<Inputs>, predictions: Outputs, loss: Tensor): StepLogs {
+    const batchSize = slice(shape(tensorsIn(batch.inputs)[0]), [0], [1]);
+    this.objective.updateMetrics(batch, predictions, loss, batchSize);
     const logs: StepLogs = {};
-    for (const metric of this.metrics) logs[this.objective.logName(metric)] = metric.result();
+    for (const metric of this.metrics) logs[this.objective.logName(metric)] = metric.result().reduceMean();
     return logs;
   }
 
@@ -176,6 +259,7 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
   /** Makes this the functional model from `inputs` to `outputs`. */
   protected setGraph(inputs: Tensors, outputs: Tensors): void {
     this.#graph = new LayerGraph(inputs, outputs);
+    this.#served = undefined;
     this.build(shapesOf(inputs));
     if (!this.trainable) this.trainable = false;
   }
@@ -187,6 +271,7 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
 
   private needsCompiling(what: string): never {
     const reason = `the model must be compiled with ${what}, got none. Call compile({ optimizer, loss }) first.`;
-    throw new TensorloomError('FailedPrecondition', reason, { op: this.label });
+    const stored = this.whyUncompiled === undefined ? '' : ` Its saved settings were not used: ${this.whyUncompiled}`;
+    throw new TensorloomError('FailedPrecondition', reason + stored, { op: this.label });
   }
 }

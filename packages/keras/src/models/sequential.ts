@@ -1,5 +1,4 @@
 import { Tensor, describeValue, invalidArgument, type Shape } from '@tensorloom/core';
-import { serialize, type Config } from '../config.ts';
 import { InputLayer, input } from '../layers/input.ts';
 import { KerasTensor } from '../layers/keras-tensor.ts';
 import { Layer, type AnyLayer, type CallOptions, type LayerOptions } from '../layers/layer.ts';
@@ -44,9 +43,9 @@ export class Sequential extends Model {
     return super.apply(x, options);
   }
 
-  override getConfig(): Config {
-    const layers = this.#start === undefined ? this.#stack : [this.#start.source.layer, ...this.#stack];
-    return { ...super.getConfig(), layers: layers.map(serialize) };
+  /** @internal */
+  override get form(): 'Sequential' | undefined {
+    return this.getConfig === Layer.prototype.getConfig ? 'Sequential' : undefined;
   }
 
   protected override sublayers(): AnyLayer[] {

@@ -19,6 +19,7 @@ import { clipByGlobalNorm, clipByNorm, cond, where, zerosLike } from '@tensorloo
 import { serialize, type Config } from '../config.ts';
 import { withDefaults, type Defaults } from '../hyperparameters.ts';
 import { inDType } from '../layers/tensors.ts';
+import { Weight } from '../layers/weight.ts';
 import { checkPairs, type Gradients } from './pairs.ts';
 import { LearningRateSchedule } from './schedules.ts';
 
@@ -39,6 +40,8 @@ interface SharedSettings {
   readonly emaMomentum: number;
   /** Also put the averages in place after every so many updates. */
   readonly emaOverwriteFrequency: number | undefined;
+  /** What `scaleLoss` multiplies by, and `apply` divides the gradients by. */
+  readonly lossScaleFactor: number | undefined;
 }
 
 export interface OptimizerOptions extends Partial<SharedSettings> {
@@ -55,6 +58,7 @@ const SHARED: Defaults<SharedSettings> = {
   useEma: [false, FLAG],
   emaMomentum: [0.99, FRACTION],
   emaOverwriteFrequency: [undefined, POSITIVE_COUNT],
+  lossScaleFactor: [undefined, POSITIVE],
 };
 const CLIPS = ['clipnorm', 'globalClipnorm', 'clipvalue'] as const;
 
@@ -137,6 +141,12 @@ export abstract class Optimizer<Own extends object = object> {
     withoutRecording(() => this.update(gradients, variables));
   }
 
+  /** The loss to differentiate. Scaling it up keeps small float16 gradients from rounding to zero. */
+  scaleLoss(loss: Tensor): Tensor {
+    const { lossScaleFactor } = this.settings;
+    return lossScaleFactor === undefined ? loss : loss.multiply(lossScaleFactor);
+  }
+
   /** With `useEma`, replaces each variable by its average. `fit` calls it. */
   finalizeVariableValues(): void {
     if (!this.settings.useEma || this.iterations.item() === 0) return;
@@ -185,10 +195,13 @@ export abstract class Optimizer<Own extends object = object> {
     return slot.assignAdd(value.subtract(slot).multiply(gain)).value();
   }
 
-  private updateAll(all: Gradients, candidates: readonly Variable[]): void {
-    const gradients = all.filter((gradient) => gradient !== null);
+  /** The traced body of `apply`. */
+  protected updateAll(all: Gradients, candidates: readonly Variable[]): void {
+    const { gradientAccumulationSteps: calls = 1, useEma, lossScaleFactor } = this.settings;
+    const gradients = all
+      .filter((gradient) => gradient !== null)
+      .map((gradient) => (lossScaleFactor === undefined ? gradient : gradient.divide(lossScaleFactor)));
     const variables = candidates.filter((_, index) => all[index] !== null);
-    const { gradientAccumulationSteps: calls = 1, useEma } = this.settings;
     const done = this.iterations.floordiv(calls);
     if (calls === 1) this.descend(gradients, variables, done.add(1));
     else this.accumulate(gradients, variables, done.add(1), calls);
@@ -223,6 +236,7 @@ export abstract class Optimizer<Own extends object = object> {
       );
       if (weightDecay && !spared) variable.assignSub(variable.multiply(update.learningRate.multiply(weightDecay)));
       this.updateStep(gradient, variable, update);
+      if (variable instanceof Weight && variable.constraint) variable.assign(variable.constraint.apply(variable));
     });
   }
 

@@ -48,6 +48,8 @@ const DECAY: Defaults<Decay> = { initialLearningRate: [0, NON_NEGATIVE], decaySt
 
 /** A decay by `decayRate` over each `decaySteps` steps: smoothly, or all at once with `staircase`. */
 abstract class PeriodicDecay extends LearningRateSchedule<Decay & { decayRate: number; staircase: boolean }> {
+  static readonly positional = ['initialLearningRate', 'decaySteps', 'decayRate'];
+
   constructor(
     initialLearningRate: number,
     decaySteps: number,
@@ -92,6 +94,8 @@ interface Polynomial {
 
 /** Falls to `endLearningRate` over `decaySteps` steps. */
 export class PolynomialDecay extends LearningRateSchedule<Decay & Polynomial> {
+  static readonly positional = ['initialLearningRate', 'decaySteps'];
+
   constructor(initialLearningRate: number, decaySteps: number, options?: Partial<Polynomial>) {
     super({ initialLearningRate, decaySteps }, options, {
       ...DECAY,
@@ -119,6 +123,8 @@ const NUMBERS: Rule = {
 
 /** `values[i]` up to and including step `boundaries[i]`, and the last value from then on. */
 export class PiecewiseConstantDecay extends LearningRateSchedule<Record<'boundaries' | 'values', readonly number[]>> {
+  static readonly positional = ['boundaries', 'values'];
+
   constructor(boundaries: readonly number[], values: readonly number[]) {
     super({ boundaries, values }, undefined, { boundaries: [[], NUMBERS], values: [[], NUMBERS] });
     if (values.length !== boundaries.length + 1 || boundaries.some((step, index) => step <= boundaries[index - 1])) {
@@ -149,6 +155,8 @@ interface Cosine {
 
 /** Falls along half a cosine over `decaySteps` steps, after any warm-up. */
 export class CosineDecay extends LearningRateSchedule<Decay & Cosine> {
+  static readonly positional = ['initialLearningRate', 'decaySteps'];
+
   constructor(initialLearningRate: number, decaySteps: number, options?: Partial<Cosine>) {
     super({ initialLearningRate, decaySteps }, options, {
       ...DECAY,
@@ -186,6 +194,8 @@ interface Restarts {
 export class CosineDecayRestarts extends LearningRateSchedule<
   { initialLearningRate: number; firstDecaySteps: number } & Restarts
 > {
+  static readonly positional = ['initialLearningRate', 'firstDecaySteps'];
+
   constructor(initialLearningRate: number, firstDecaySteps: number, options?: Partial<Restarts>) {
     super({ initialLearningRate, firstDecaySteps }, options, {
       initialLearningRate: DECAY.initialLearningRate,

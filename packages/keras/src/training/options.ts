@@ -12,7 +12,8 @@ import {
 } from '@tensorloom/core';
 import type { CallbackHooks } from '../callbacks/callback.ts';
 import type { Data } from './batches.ts';
-import { isBatchStream, type BatchStream } from './streamed-batches.ts';
+import { CLASS_WEIGHT, type ClassWeight } from './class-weight.ts';
+import { isBatchParts, isBatchStream, type BatchParts, type BatchStream } from './streamed-batches.ts';
 
 /** 0 prints nothing. 1 prints a line for each pass, and on a terminal a bar while it runs. 2 prints only the lines. */
 export type Verbosity = 0 | 1 | 2;
@@ -30,6 +31,8 @@ export interface PredictOptions {
 
 export interface EvaluateOptions extends PredictOptions {
   readonly callbacks?: readonly CallbackHooks[];
+  /** How much each sample counts in the loss and the weighted metrics. A dataset gives it as a third part. */
+  readonly sampleWeight?: Data;
 }
 
 export interface FitOptions extends Omit<EvaluateOptions, 'steps'> {
@@ -39,10 +42,17 @@ export interface FitOptions extends Omit<EvaluateOptions, 'steps'> {
   readonly validationSteps?: number;
   /** 1 by default. */
   readonly epochs?: number;
+  /** The epoch to start at, counted from 0. Training still ends at `epochs`. */
+  readonly initialEpoch?: number;
+  readonly classWeight?: ClassWeight;
+  /** Validate after every so many epochs. 1 by default. */
+  readonly validationFreq?: number;
+  /** By default `batchSize`. */
+  readonly validationBatchSize?: number;
   /** Whether each epoch takes the samples in a new order, which follows from `random.setSeed`. True by default. */
   readonly shuffle?: boolean;
   /** Evaluated after each epoch. */
-  readonly validationData?: readonly [inputs: Data, labels?: Data] | BatchStream;
+  readonly validationData?: BatchParts | BatchStream;
   /** The part of the samples, from the end and before shuffling, that is kept for validation instead. */
   readonly validationSplit?: number;
 }
@@ -54,11 +64,16 @@ const RULES: Readonly<Record<keyof AllOptions, Rule>> = {
   stepsPerEpoch: POSITIVE_COUNT,
   validationSteps: POSITIVE_COUNT,
   epochs: COUNT,
+  initialEpoch: COUNT,
+  validationFreq: POSITIVE_COUNT,
+  validationBatchSize: POSITIVE_COUNT,
+  classWeight: CLASS_WEIGHT,
+  sampleWeight: { wording: 'a weight for each sample', holds: (value) => typeof value === 'object' },
   batchSize: POSITIVE_COUNT,
   shuffle: FLAG,
   validationData: {
     wording: 'a list of the inputs and the labels, or a dataset',
-    holds: (value) => isBatchStream(value) || (Array.isArray(value) && (value.length === 1 || value.length === 2)),
+    holds: (value) => isBatchStream(value) || isBatchParts(value),
   },
   validationSplit: PROPER_FRACTION,
   callbacks: { wording: 'a list', holds: Array.isArray },
@@ -68,7 +83,7 @@ const RULES: Readonly<Record<keyof AllOptions, Rule>> = {
 
 const NAMES = {
   fit: Object.keys(RULES).filter((name) => name !== 'steps') as (keyof FitOptions)[],
-  evaluate: ['batchSize', 'steps', 'callbacks', 'verbose', 'signal'],
+  evaluate: ['batchSize', 'steps', 'sampleWeight', 'callbacks', 'verbose', 'signal'],
   predict: ['batchSize', 'steps', 'verbose', 'signal'],
 } as const;
 
@@ -79,12 +94,17 @@ export type Settings = Required<Pick<AllOptions, Defaulted>> & AllOptions;
 /** Refuses an option that would do nothing for this kind of data. */
 function checkFitsData(op: string, given: AllOptions, data: unknown): void {
   const idle = [
-    ...(isBatchStream(data) ? (['shuffle', 'validationSplit'] as const) : (['steps', 'stepsPerEpoch'] as const)),
+    ...(isBatchStream(data)
+      ? (['shuffle', 'validationSplit', 'sampleWeight'] as const)
+      : (['steps', 'stepsPerEpoch'] as const)),
     ...(isBatchStream(data) && !Array.isArray(given.validationData) ? (['batchSize'] as const) : []),
     ...(isBatchStream(given.validationData) ? [] : (['validationSteps'] as const)),
+    ...(isBatchStream(given.validationData) ? (['validationBatchSize'] as const) : []),
   ].find((name) => given[name]);
   if (idle === undefined) return;
-  const remedy = /steps/i.test(idle) ? 'It is for datasets.' : "Use the dataset's own batch, shuffle, take and skip.";
+  const remedy = /steps/i.test(idle)
+    ? 'It is for datasets.'
+    : "Use the dataset's own batch, map, shuffle, take and skip.";
   throw invalidArgument(`each option must suit the data, got ${idle}. ${remedy}`, op);
 }
 

@@ -29,18 +29,22 @@ export function readLogs(logs: StepLogs): Logs {
 /** A model's steps as traced functions. Each is one plan, from picking the batch to updating the metrics. */
 export class Steps {
   readonly train: Step<StepLogs>;
-  /** As `train`, with metrics that cover this batch alone. */
-  readonly trainAlone: Step<StepLogs>;
   readonly test: Step<StepLogs>;
+  /** The same two, with metrics that cover this batch alone. */
+  readonly alone: Readonly<Record<'train' | 'test', Step<StepLogs>>>;
   readonly predict: Step<Tensors>;
 
   constructor(model: AnyModel) {
-    this.train = tracedFunction((feed) => checkLogs(model.trainStep(takeBatch(feed)), 'trainStep'));
-    this.trainAlone = tracedFunction((feed, layout) => {
-      model.resetMetrics();
-      return this.train(feed, layout);
-    });
-    this.test = tracedFunction((feed) => checkLogs(model.testStep(takeBatch(feed)), 'testStep'));
-    this.predict = tracedFunction((feed) => model.apply(takeBatch(feed).inputs, { training: false }));
+    this.train = tracedFunction((feed, _layout) => checkLogs(model.trainStep(takeBatch(feed)), 'trainStep'));
+    this.test = tracedFunction((feed, _layout) => checkLogs(model.testStep(takeBatch(feed)), 'testStep'));
+    const afresh = (step: Step<StepLogs>): Step<StepLogs> =>
+      tracedFunction((feed, layout) => {
+        // The first trace is what gives the model its metrics.
+        step.trace(feed, layout);
+        model.resetMetrics();
+        return step(feed, layout);
+      });
+    this.alone = { train: afresh(this.train), test: afresh(this.test) };
+    this.predict = tracedFunction((feed, _layout) => model.apply(takeBatch(feed).inputs, { training: false }));
   }
 }

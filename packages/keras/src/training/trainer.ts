@@ -6,11 +6,18 @@ import { History } from '../callbacks/history.ts';
 import type { Tensors } from '../layers/tensors.ts';
 import type { AnyModel } from '../models/model.ts';
 import { Samples, type Batches, type Data, type Feed } from './batches.ts';
+import { FitRun } from './fit-run.ts';
 import { settingsFor, type EvaluateOptions, type FitOptions, type PredictOptions, type Settings } from './options.ts';
 import { runPass } from './pass.ts';
 import { Progress } from './progress.ts';
 import { Steps, layoutOf, readLogs, type Step, type StepLogs } from './steps.ts';
-import { StreamedBatches, isBatchStream, type BatchStream } from './streamed-batches.ts';
+import {
+  StreamedBatches,
+  isBatchStream,
+  type BatchParts,
+  type BatchStream,
+  type StreamOptions,
+} from './streamed-batches.ts';
 
 const BATCH_HOOKS = {
   train: ['onTrainBatchBegin', 'onTrainBatchEnd'],
@@ -21,6 +28,7 @@ const BATCH_HOOKS = {
 interface Run {
   readonly callbacks: CallbackList;
   readonly signal: AbortSignal | undefined;
+  readonly fit?: FitRun;
 }
 
 /** How many samples are trained on. The rest are for validation. */
@@ -43,25 +51,29 @@ export class Trainer {
 
   async fit(inputs: Data | BatchStream, labels: Data | undefined, options: FitOptions | undefined): Promise<History> {
     const settings = settingsFor('fit', options, inputs);
-    const { batchSize, shuffle, validationData, validationSplit, signal } = settings;
+    const { batchSize, shuffle, validationData, validationSplit, classWeight, signal } = settings;
+    const { validationBatchSize = batchSize, initialEpoch = 0 } = settings;
+    const { train, test } = this.steps;
     const history = new History();
     const callbacks = new CallbackList([...settings.callbacks, history], this.model, 'fit');
-    await using data = this.open('fit', inputs, labels, this.steps.train, settings.stepsPerEpoch);
-    const [heldInputs, heldLabels] = isBatchStream(validationData) ? [validationData] : (validationData ?? []);
+    const source = isBatchStream(inputs) ? inputs : ([inputs, labels, settings.sampleWeight] as const);
+    await using data = this.open('fit', source, train, { steps: settings.stepsPerEpoch, classWeight });
     await using heldOut =
-      heldInputs === undefined
-        ? undefined
-        : this.open('validationData', heldInputs, heldLabels, this.steps.test, settings.validationSteps);
+      validationData && this.open('validationData', validationData, test, { steps: settings.validationSteps });
+    // Class weights are for training alone, so the part that is split off for validation goes without.
+    using weighted = data instanceof Samples ? data.weightedBy(classWeight) : undefined;
 
-    let [training, validation]: [Batches?, Batches?] = [];
-    if (data instanceof Samples) {
-      const end = trainingCount(data.count, validationSplit);
-      this.rehearse(this.steps.train, data, Math.min(batchSize, end));
-      training = data.batches(batchSize, { end, shuffle });
-      if (end < data.count) validation = data.batches(batchSize, { start: end });
+    let training = data as Batches;
+    let validation: Batches | undefined;
+    if (weighted !== undefined) {
+      const end = trainingCount(weighted.count, validationSplit);
+      this.rehearse(train, weighted, Math.min(batchSize, end));
+      training = weighted.batches(batchSize, { end, shuffle });
+      if (end < weighted.count) validation = (data as Samples).batches(validationBatchSize, { start: end });
     }
-    validation ??= heldOut && this.testBatches(heldOut, batchSize);
-    await this.runEpochs(training ?? (data as StreamedBatches), validation, settings, { callbacks, signal });
+    validation ??= heldOut && this.testBatches(heldOut, validationBatchSize);
+    const fit = new FitRun(this.model, callbacks, validation ? [training, validation] : [training], initialEpoch);
+    await this.runEpochs(training, validation, settings, { callbacks, signal, fit });
     return history;
   }
 
@@ -70,9 +82,10 @@ export class Trainer {
     labels: Data | undefined,
     options: EvaluateOptions | undefined,
   ): Promise<Logs> {
-    const { batchSize, steps, callbacks, verbose, signal } = settingsFor('evaluate', options, inputs);
+    const { batchSize, steps, sampleWeight, callbacks, verbose, signal } = settingsFor('evaluate', options, inputs);
     const run = { callbacks: new CallbackList(callbacks, this.model, 'evaluate'), signal };
-    await using data = this.open('evaluate', inputs, labels, this.steps.test, steps);
+    const source = isBatchStream(inputs) ? inputs : ([inputs, labels, sampleWeight] as const);
+    await using data = this.open('evaluate', source, this.steps.test, { steps });
     const batches = this.testBatches(data, batchSize);
     using progress = new Progress('Evaluation', batches.count, verbose);
     const logs = await this.test(batches, run, progress);
@@ -82,7 +95,7 @@ export class Trainer {
 
   async predict(inputs: Data | BatchStream, options: PredictOptions | undefined): Promise<Tensors> {
     const { batchSize, steps, verbose, signal } = settingsFor('predict', options, inputs);
-    await using data = this.open('predict', inputs, undefined, undefined, steps);
+    await using data = this.open('predict', isBatchStream(inputs) ? inputs : [inputs], undefined, { steps });
     const batches = data instanceof Samples ? data.batches(batchSize) : data;
     const layout = layoutOf(this.model);
     const parts: Tensors[] = [];
@@ -102,11 +115,12 @@ export class Trainer {
     }
   }
 
-  async trainOnBatch(inputs: Data, labels: Data | undefined): Promise<Logs> {
+  /** One step, with metrics that cover this batch alone. */
+  async onBatch(kind: 'train' | 'test', parts: BatchParts): Promise<Logs> {
     this.checkIdle();
-    using samples = new Samples('trainOnBatch', inputs, labels);
-    const layout = this.check(this.steps.trainAlone, samples.all);
-    const logs = await this.steps.trainAlone.async(samples.all, layout);
+    using samples = new Samples(`${kind}OnBatch`, ...parts);
+    const step = this.steps.alone[kind];
+    const logs = await step.async(samples.all, this.check(step, samples.all));
     try {
       return readLogs(logs);
     } finally {
@@ -114,29 +128,36 @@ export class Trainer {
     }
   }
 
+  async predictOnBatch(inputs: Data): Promise<Tensors> {
+    using samples = new Samples('predictOnBatch', inputs);
+    return await this.steps.predict.async(samples.all, layoutOf(this.model));
+  }
+
   private async runEpochs(
     training: Batches,
     validation: Batches | undefined,
-    settings: Settings,
-    run: Run,
+    { epochs, verbose, validationFreq = 1 }: Settings,
+    run: Required<Run>,
   ): Promise<void> {
     const { model } = this;
-    const { epochs, verbose } = settings;
-    let logs: Logs = {};
+    const { callbacks, fit } = run;
     this.checkIdle();
     model.stopTraining = false;
-    await run.callbacks.call('onTrainBegin');
-    for (let epoch = 0; epoch < epochs && !model.stopTraining; epoch++) {
-      await run.callbacks.call('onEpochBegin', epoch);
+    await callbacks.beginTraining(fit, { epochs, steps: training.count, validates: validation !== undefined });
+    while (fit.step > 0 || (fit.epoch < epochs && !model.stopTraining)) {
+      const { epoch } = fit;
+      if (fit.step === 0) await callbacks.call('onEpochBegin', epoch);
       using progress = new Progress(`Epoch ${epoch + 1}/${epochs}`, training.count, verbose);
-      logs = await this.measure('train', training, run, progress);
-      const validated = validation === undefined ? {} : await this.test(validation, run);
-      for (const [name, value] of Object.entries(validated)) logs[`val_${name}`] = value;
+      const logs = await this.measure('train', training, run, progress);
+      if (validation !== undefined && (epoch + 1) % validationFreq === 0) {
+        for (const [name, value] of Object.entries(await this.test(validation, run))) logs[`val_${name}`] = value;
+      }
       progress.report(logs);
-      await run.callbacks.call('onEpochEnd', epoch, logs);
+      [fit.epoch, fit.step, fit.logs] = [epoch + 1, 0, logs];
+      await callbacks.call('onEpochEnd', epoch, logs);
     }
     if (model.hasOptimizer) model.optimizer.finalizeVariableValues();
-    await run.callbacks.call('onTrainEnd', logs);
+    await callbacks.call('onTrainEnd', fit.logs);
   }
 
   private async test(batches: Batches, run: Run, progress?: Progress): Promise<Logs> {
@@ -154,15 +175,17 @@ export class Trainer {
     const [onBegin, onEnd] = BATCH_HOOKS[kind];
     const lockstep = callbacks.has(onBegin) || callbacks.has(onEnd);
     const layout = layoutOf(model);
+    const fit = kind === 'train' ? run.fit : undefined;
+    const resumedAt = fit?.step ?? 0;
     const startAfterHooks = async (feed: Feed, index: number): Promise<StepLogs> => {
-      await callbacks.call(onBegin, index);
+      await callbacks.call(onBegin, resumedAt + index);
       return step.async(feed, layoutOf(model));
     };
-    let latest: StepLogs = {};
+    let latest: StepLogs | undefined;
     this.checkIdle();
     this.measuring = true;
     try {
-      model.resetMetrics();
+      if (resumedAt === 0) model.resetMetrics();
       await runPass(batches, {
         signal,
         lockstep,
@@ -171,11 +194,15 @@ export class Trainer {
         finish(logs, index) {
           dispose(latest);
           latest = logs;
-          progress?.update(index + 1, () => readLogs(logs));
-          return lockstep ? callbacks.call(onEnd, index, readLogs(logs)) : undefined;
+          const done = resumedAt + index + 1;
+          progress?.update(done, () => readLogs(logs));
+          if (!lockstep) return undefined;
+          const figures = readLogs(logs);
+          if (fit !== undefined) [fit.step, fit.logs] = [done, figures];
+          return callbacks.call(onEnd, done - 1, figures);
         },
       });
-      return readLogs(latest);
+      return latest === undefined ? { ...fit?.logs } : readLogs(latest);
     } finally {
       this.measuring = false;
       dispose(latest);
@@ -184,13 +211,12 @@ export class Trainer {
 
   private open(
     op: string,
-    inputs: Data | BatchStream,
-    labels: Data | undefined,
+    source: BatchParts | BatchStream,
     step: Step<StepLogs> | undefined,
-    count: number | undefined,
+    options: StreamOptions,
   ): Samples | StreamedBatches {
-    if (!isBatchStream(inputs)) return new Samples(op, inputs, labels);
-    return new StreamedBatches(op, inputs, count, step && ((feed) => void this.check(step, feed)));
+    if (!isBatchStream(source)) return new Samples(op, ...source);
+    return new StreamedBatches(op, source, { ...options, check: step && ((feed) => void this.check(step, feed)) });
   }
 
   private testBatches(data: Samples | StreamedBatches, batchSize: number): Batches {

@@ -14,7 +14,13 @@ import type { Stream } from './distributions.ts';
  * Each op seed has a generator, which is a variable of three uint64: a key, and a counter whose high half counts draws.
  * Plans read and advance it as they would any variable, so eager, traced and off-thread draws follow one sequence.
  */
-const generators = new Map<string, { readonly cell: VariableCell; readonly seed: bigint | undefined }>();
+interface Generator {
+  readonly cell: VariableCell;
+  readonly attrs: { readonly seed: number; readonly seed2: number };
+  readonly seed: bigint | undefined;
+}
+
+const generators = new Map<string, Generator>();
 let globalSeed: bigint | undefined;
 
 /** SplitMix64's finaliser, which keeps nearby seeds from giving related keys. */
@@ -43,17 +49,42 @@ export function setSeed(seed: number | bigint | null): void {
   for (const generator of generators.values()) restart(generator.cell, generator.seed);
 }
 
-/** In an expansion: the start of a draw that no other draw overlaps. Seeds of 0 and 0 mean that none was given. */
-export function nextStream(seed: number, seed2: number): Stream {
+/** Where every generator stands, as plain data. */
+export type RandomState = readonly { seed: number; seed2: number; words: BigUint64Array }[];
+
+/** What `setState` needs to make the draws from here on happen again. */
+export function getState(): RandomState {
+  return [...generators.values()].map(({ cell, attrs }) => ({ ...attrs, words: cell.current.data('uint64') }));
+}
+
+export function setState(state: RandomState): void {
+  for (const generator of generators.values()) restart(generator.cell, generator.seed);
+  for (const { seed, seed2, words } of state) {
+    using value = constant(words) as EagerTensor;
+    generatorFor(seed, seed2).cell.assign(value);
+  }
+}
+
+/** Seeds of 0 and 0 mean that none was given. */
+function generatorFor(seed: number, seed2: number): Generator {
   const name = `random/${seed}/${seed2}`;
   let generator = generators.get(name);
   if (generator === undefined) {
     const cell = new VariableCell(name, { dtype: 'uint64', shape: [3] }, false);
-    generator = { cell, seed: seed === 0 && seed2 === 0 ? undefined : scramble(BigInt(seed)) ^ BigInt(seed2) };
+    generator = {
+      cell,
+      attrs: { seed, seed2 },
+      seed: seed === 0 && seed2 === 0 ? undefined : scramble(BigInt(seed)) ^ BigInt(seed2),
+    };
     restart(cell, generator.seed);
     generators.set(name, generator);
   }
-  const resource = generator.cell.handle;
+  return generator;
+}
+
+/** In an expansion: the start of a draw that no other draw overlaps. */
+export function nextStream(seed: number, seed2: number): Stream {
+  const resource = generatorFor(seed, seed2).cell.handle;
   const state = prim.call('bitcast', [ReadVariableOp({ resource, dtype: 'uint64' })], { dtype: 'uint32', shape: [6] });
   AssignAddVariableOp({ resource, value: BigUint64Array.of(0n, 0n, 1n) });
   return { key: prim.sliceAxis(state, 0, 0, 2), counter: prim.sliceAxis(state, 0, 2, 4) };
