@@ -5,6 +5,7 @@ import * as formats from '@tensorloom/formats';
 import * as gradients from '@tensorloom/gradients';
 import type * as Keras from '@tensorloom/keras';
 import * as ops from '@tensorloom/ops';
+import * as opsInternal from '@tensorloom/ops/internal';
 
 let loaded: typeof Keras | undefined;
 
@@ -12,7 +13,7 @@ function loadKeras(): typeof Keras {
   if (loaded !== undefined) return loaded;
   const require = createRequire(import.meta.url);
   // Under a loader such as tsx, `require` keeps modules apart from `import`, and Keras would get a second core.
-  for (const [name, exports] of Object.entries({ core, formats, gradients, ops })) {
+  for (const [name, exports] of Object.entries({ core, formats, gradients, ops, 'ops/internal': opsInternal })) {
     require.cache[require.resolve(`@tensorloom/${name}`)] ??= { exports, loaded: true } as NodeJS.Module;
   }
   return (loaded = require('@tensorloom/keras') as typeof Keras);

@@ -17,6 +17,12 @@ interface StoredOperation {
 
 const TF_LAYERS = ['TFOpLambda', 'SlicingOpLambda'];
 
+/** Where Python finds an op that came from an `.h5` file, which does not say. */
+function moduleOf(className: string): string {
+  if (/^(Cast|ConvertToTensor|StopGradient|Unstack|Shape)$/.test(className)) return 'keras.src.ops.core';
+  return /elu|ilu|sigmoid|soft|onehot/i.test(className) ? 'keras.src.ops.nn' : 'keras.src.ops.numpy';
+}
+
 /** A step of a loaded model that was written as an op on Keras tensors, such as `x + 1`. */
 export class Operation extends Layer<Tensors, Tensors> {
   protected override autocast = false;
@@ -25,7 +31,7 @@ export class Operation extends Layer<Tensors, Tensors> {
 
   constructor({ module, class_name: className, config }: StoredOperation) {
     super({ name: config.name as string | undefined });
-    this.#entry = { module, class_name: className, config };
+    this.#entry = { module: module ?? moduleOf(className), class_name: className, config };
   }
 
   /** An `.h5` file has no modules. There, an op is told from a layer of its name by having no `trainable`. */

@@ -13,11 +13,11 @@ const IDLE = new Set([
 /** Features that are not here, with the value that leaves each off. Any other value is refused by its constructor. */
 const OFF: Readonly<Stored> = {
   ...{ sparse: false, ragged: false, renorm: false, rms_scaling: false, time_major: false },
-  ...{ decay: 0, num_constants: 0, use_gate: false },
+  ...{ decay: 0, num_constants: 0 },
 };
 
 /** For these, null is a choice and not the lack of one. */
-const NULLABLE = new Set(['axis', 'standardize', 'split']);
+const NULLABLE = new Set(['axis', 'standardize', 'split', 'merge_mode']);
 
 const RENAMED: Readonly<Record<string, string>> = {
   ...{ Model: 'Functional', ThresholdedReLU: 'ReLU', SyncBatchNormalization: 'BatchNormalization' },

@@ -16,6 +16,11 @@ export function checkExtension(op: string, path: FilePath, extension: '.keras' |
   throw invalidArgument(`the path must end in ${extension}, got '${pathText(path)}'.`, op);
 }
 
+/** Python's SGD refuses a momentum that is written as an integer. */
+function json(value: unknown): Uint8Array {
+  return new TextEncoder().encode(JSON.stringify(value).replaceAll(/"momentum":[01](?=[,}])/g, '$&.0'));
+}
+
 async function encodeState(model: AnyModel): Promise<{ weights: Uint8Array; assets: Map<string, Uint8Array> }> {
   const { variables, assets } = captureState(model);
   try {
@@ -27,7 +32,6 @@ async function encodeState(model: AnyModel): Promise<{ weights: Uint8Array; asse
 
 export async function saveModel(model: AnyModel, path: FilePath): Promise<void> {
   checkExtension('save', path, '.keras');
-  const json = (value: unknown): Uint8Array => new TextEncoder().encode(JSON.stringify(value));
   const config = json(describeModel(model));
   const { weights, assets } = await encodeState(model);
   const savedAt = new Date().toISOString().slice(0, 19).replace('T', '@');

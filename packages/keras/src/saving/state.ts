@@ -14,11 +14,19 @@ const DISPENSABLE = /optimizer|metric|tracker|seed_generator/;
 /** Python's class differs from the name that it exports. */
 const LIST_NAMES: Readonly<Record<string, string>> = { GroupQueryAttention: 'GroupedQueryAttention' };
 
+const PRIVATE_IN_PYTHON = new Map([
+  ['MultiHeadAttention', /^gateDense$/],
+  ['GroupQueryAttention', /^[a-z]+Dense$/],
+]);
+
 /** Python visits private names last. */
 const sortKey = (name: string): string => name.replace(/^_/, '~_');
 
 function childrenOf(layer: AnyLayer): (readonly [string, unknown])[] {
-  const children = Object.entries(layer).map(([name, value]) => [snakeCase(name), value as unknown] as const);
+  const isPrivate = (name: string): boolean => PRIVATE_IN_PYTHON.get(layer.constructor.name)?.test(name) ?? false;
+  const children = Object.entries(layer).map(
+    ([name, value]) => [(isPrivate(name) ? '_' : '') + snakeCase(name), value as unknown] as const,
+  );
   const inOrder = (list: typeof children): typeof children =>
     list.sort(([a], [b]) => (sortKey(a) < sortKey(b) ? -1 : 1));
   if (!isModel(layer)) return inOrder(children);

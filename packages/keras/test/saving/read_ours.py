@@ -43,7 +43,7 @@ def run_model(name, inputs, labels=None, weights=None, steps=0):
 
 
 def read_events(run):
-    events = EventAccumulator(str(FOLDER / "logs" / run)).Reload()
+    events = EventAccumulator(str(FOLDER / "logs" / run), {"histograms": 0}).Reload()
     tags = events.Tags()
     return {
         "scalars": {tag: [[each.step, each.value] for each in events.Scalars(tag)] for tag in tags["scalars"]},
