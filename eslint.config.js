@@ -4,6 +4,7 @@ import typescript from 'typescript-eslint';
 
 /** What the source of each package may import from the others. */
 const PACKAGE_IMPORTS = {
+  ci: [],
   core: [],
   ops: ['core'],
   gradients: ['core', 'ops'],
@@ -60,7 +61,7 @@ function floorRule(floor, level) {
 }
 
 export default defineConfig(
-  globalIgnores(['**/dist', '**/.cache', 'packages/*/build']),
+  globalIgnores(['**/dist', '**/.cache', 'packages/*/build', 'bundle', 'build_output']),
   eslint.configs.recommended,
   typescript.configs.strict,
   typescript.configs.stylistic,
@@ -74,6 +75,11 @@ export default defineConfig(
         { argsIgnorePattern: '^_', ignoreRestSiblings: true, ignoreUsingDeclarations: true },
       ],
     },
+  },
+  {
+    files: ['**/*.cjs'],
+    languageOptions: { sourceType: 'commonjs' },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   Object.keys(PACKAGE_IMPORTS).map((name) => restrictImports([`packages/${name}/src/**`], packagePatterns(name))),
   CORE_FLOORS.map(floorRule),

@@ -1,12 +1,63 @@
-import { defineConfig } from 'tsup';
+// Builds the package in the working folder. Node.js always loads the one ES module, through require(esm) for CommonJS
+// programs, so there is only ever one Tensor class. The other two builds are for tools that load modules themselves.
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { defineConfig, type Options } from 'tsup';
+import { THIRD_PARTY, eagerImports, joinedEntries, sandboxedLibraries } from './scripts/tsup/plugins.ts';
 
-// One ESM copy: CommonJS users get it through require(esm), so there is only ever one Tensor class.
-export default defineConfig({
+const SHIMS = resolve('../../scripts/tsup');
+const manifest = readFileSync('package.json', 'utf8');
+const { name, imports = {} } = JSON.parse(manifest);
+const entries = ['index', 'internal'].filter((entry) => existsSync(`src/${entry}.ts`));
+
+function common(moduleUrl: string): Options {
+  return {
+    target: 'node20',
+    tsconfig: 'tsconfig.build.json',
+    removeNodeProtocol: false,
+    inject: [`${SHIMS}/installed-location.js`],
+    define: { 'import.meta.url': 'installedLocation.url', MODULE_URL: moduleUrl, PACKAGE_NAME: JSON.stringify(name) },
+  };
+}
+
+const forNode: Options = {
+  ...common('import.meta.url'),
   entry: ['src/{index,internal}.ts', 'src/cli/main.ts'],
   format: 'esm',
-  target: 'node20',
-  tsconfig: 'tsconfig.build.json',
-  removeNodeProtocol: false,
-  sourcemap: true,
-  clean: true,
-});
+};
+
+/** A bundler cannot follow a lazy import, and Node would then load a second copy of core for it. */
+const forBundlers: Options = {
+  ...common('import.meta.url'),
+  entry: { eager: 'src/index.ts' },
+  format: 'esm',
+  splitting: false,
+  esbuildPlugins: [eagerImports(imports)],
+};
+
+/** Jest has no require(esm). */
+const forSandboxes: Options = {
+  ...common('undefined'),
+  entry: { entries: 'src/index.ts' },
+  format: 'cjs',
+  noExternal: [THIRD_PARTY],
+  esbuildPlugins: [joinedEntries(entries), eagerImports(imports), sandboxedLibraries(SHIMS)],
+  esbuildOptions(options) {
+    options.supported = { 'dynamic-import': false };
+  },
+  async onSuccess() {
+    writeFileSync('dist/import.cjs', 'module.exports = (name) => import(name);\n');
+    for (const entry of entries) {
+      writeFileSync(`dist/${entry}.cjs`, `module.exports = require('./entries.cjs').${entry};\n`);
+    }
+  },
+};
+
+// The builds run together, so none of them may clean the folder.
+rmSync('dist', { recursive: true, force: true });
+
+export default defineConfig([
+  forNode,
+  ...(manifest.includes('./dist/eager.js') ? [forBundlers] : []),
+  ...(manifest.includes('./dist/index.cjs') ? [forSandboxes] : []),
+]);

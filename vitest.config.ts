@@ -13,6 +13,9 @@ const requireSources: Plugin = {
   },
 };
 
+// Tests run in forks of this program, so naming an emulated Node.js here runs them on another architecture.
+if (process.env.TEST_NODE) process.execPath = process.env.TEST_NODE;
+
 export default defineConfig({
   plugins: [requireSources],
   // Node 20 cannot parse `using`.

@@ -37,11 +37,13 @@ export * from './device/custom-device.ts';
 export * from './device/devices.ts';
 export * from './device/external.ts';
 export * from './device/message.ts';
+export * from './device/native-addon.ts';
 
 export * from './context/context.ts';
 export * from './context/execute.ts';
 export * from './context/executor.ts';
 export { DenseList, NeedsData } from './context/lowering.ts';
+export { checkSignal } from './context/serving.ts';
 export { device } from './context/placement.ts';
 export type { DevicePolicy, EagerOptions } from './context/settings.ts';
 export * from './context/tracing.ts';

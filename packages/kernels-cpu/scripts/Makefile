@@ -5,7 +5,7 @@
 # compile every kernel again. Targets newer than AVX3 have lower bits.
 COMPILE_FLAGS := -std=c++20 -O3 -fPIC -pthread -fvisibility=hidden \
   -fno-math-errno -fno-trapping-math -ffp-contract=off \
-  -Wall -Wextra -Werror \
+  -Wall -Wextra $(if $(filter 1,$(TENSORLOOM_WERROR)),-Werror) \
   -DNAPI_VERSION=8 -DNAPI_CPP_EXCEPTIONS '-DHWY_DISABLED_TARGETS=((HWY_AVX3 - 1) | HWY_SSE4 | HWY_SSSE3)' \
   -Inative -isystem node_modules/node-addon-api -isystem node_modules/node-api-headers/include
 
@@ -13,7 +13,7 @@ ifeq ($(shell uname),Darwin)
   LINK_FLAGS := -bundle -undefined dynamic_lookup
 else
   # now: a missing symbol fails the import, not a later call. nodelete: the addon's threads outlive any one worker.
-  LINK_FLAGS := -shared -pthread -Wl,-z,now -Wl,-z,nodelete '-Wl,-rpath,$$ORIGIN'
+  LINK_FLAGS := -shared -pthread -Wl,-z,now -Wl,-z,nodelete -Wl,--as-needed '-Wl,-rpath,$$ORIGIN'
 endif
 
 OBJECTS := $(SOURCES:native/%.cc=$(OBJECTS_DIR)/%.o)

@@ -3,85 +3,128 @@ import { copyFile, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { cacheFolder, type Libraries } from './libraries.ts';
+import type { Target } from './target.ts';
 
-const PACKAGES = ['onednn=3.13.4=threadpool*', 'libhwy=1.4.0', 'eigen=3.4.0', 'libstdcxx=16.2.0', 'patchelf=0.19.2'];
+interface Recipe {
+  /** conda's name for the platform. */
+  subdir: string;
+  packages: string[];
+  /** The shared libraries to bundle, by SONAME. */
+  libraries: string[];
+}
 
-/**
- * The bundled libraries get private SONAMEs, as auditwheel gives them. Otherwise the loader would take a copy that the
- * process already holds, and the libstdc++ that Node has loaded is often too old for oneDNN.
- */
-const PRIVATE_SONAMES = {
-  'libdnnl.so.3': 'libdnnl-tensorloom.so',
-  'libhwy.so.1': 'libhwy-tensorloom.so',
-  'libstdc++.so.6': 'libstdc++-tensorloom.so',
+const GCC_PACKAGES = ['libstdcxx=16.2.0', 'libgcc=16.2.0'];
+const GCC_LIBRARIES = ['libstdc++.so.6', 'libgcc_s.so.1'];
+
+const RECIPES: Partial<Record<string, Recipe>> = {
+  'linux-x64': {
+    subdir: 'linux-64',
+    packages: ['onednn=3.13.4=threadpool*', 'libhwy=1.4.0', ...GCC_PACKAGES],
+    libraries: ['libdnnl.so.3', 'libhwy.so.1', ...GCC_LIBRARIES],
+  },
+  'linux-arm64': {
+    subdir: 'linux-aarch64',
+    packages: ['libhwy=1.3.0', ...GCC_PACKAGES],
+    libraries: ['libhwy.so.1', ...GCC_LIBRARIES],
+  },
+  'darwin-arm64': { subdir: 'osx-arm64', packages: ['libhwy=1.3.0'], libraries: ['libhwy.1.dylib'] },
 };
 
+const IS_LINUX = process.platform === 'linux';
+
+/** For the machine that builds. Eigen is headers alone, so any platform's copy serves. */
+const HOST_PACKAGES = ['eigen=3.4.0', ...(IS_LINUX ? ['patchelf=0.19.2'] : [])];
+
+/** Two conda prefixes, and the files that are taken from them to go beside the addon. */
+interface Folders {
+  host: string;
+  target: string;
+  bundle: string;
+}
+
+/**
+ * Bundled libraries get private SONAMEs, as auditwheel gives them. Otherwise the loader would take a copy that the
+ * process already holds, and the libstdc++ that Node has loaded is often too old for oneDNN.
+ */
+function privateName(soname: string): string {
+  return soname.replace(/\.so\.\d+$/, '-tensorloom.so');
+}
+
 /** Whether the pinned libraries can be installed on this machine. */
-export async function canUseConda(): Promise<boolean> {
-  if (process.platform !== 'linux' || process.arch !== 'x64') return false;
+export async function canUseConda(target: Target): Promise<boolean> {
+  if (!(target.name in RECIPES)) return false;
   const { failed } = await execa('micromamba', ['--version'], { reject: false });
   return !failed;
 }
 
-/** Pinned oneDNN, Highway and Eigen from conda-forge, installed on first use. */
-export async function condaLibraries(): Promise<Libraries> {
-  const prefix = cacheFolder('conda', [PACKAGES, PRIVATE_SONAMES]);
-  const bundle = join(prefix, 'bundle');
-  if (!existsSync(bundle)) {
-    await install(prefix);
+/** Pinned Highway, Eigen and, for x64, oneDNN from conda-forge, installed on first use. */
+export async function condaLibraries(target: Target): Promise<Libraries> {
+  const recipe = RECIPES[target.name] as Recipe;
+  const root = cacheFolder('conda', [recipe, HOST_PACKAGES]);
+  const folders = { host: join(root, 'host'), target: join(root, 'target'), bundle: join(root, 'bundle') };
+  const hasOneDnn = recipe.libraries.some((name) => name.startsWith('libdnnl'));
+  if (!existsSync(folders.bundle)) {
+    console.log(`Installing ${hasOneDnn ? 'oneDNN, ' : ''}Highway and Eigen from conda-forge`);
+    await rm(root, { recursive: true, force: true });
+    await install(folders.host, HOST_PACKAGES);
+    await install(folders.target, ['--platform', recipe.subdir, ...recipe.packages]);
     // The bundle appears only once it is whole, so an interrupted install starts again.
-    const draft = `${bundle}.draft`;
-    await mkdir(draft);
-    await bundleLibraries(prefix, draft);
-    await bundleLicences(prefix, draft);
-    await rename(draft, bundle);
+    const draft = { ...folders, bundle: `${folders.bundle}.draft` };
+    await mkdir(draft.bundle);
+    for (const soname of recipe.libraries) await bundleLibrary(soname, recipe, target, draft);
+    await bundleLicences(hasOneDnn, draft);
+    await rename(draft.bundle, folders.bundle);
   }
+  // conda's Highway looks for libc++ along the run path, and macOS has one.
+  const runPaths = IS_LINUX ? [] : ['-Wl,-rpath,@loader_path', '-Wl,-rpath,/usr/lib'];
   return {
-    hasOneDnn: true,
-    compileFlags: ['-DTENSORLOOM_ONEDNN', `-isystem ${prefix}/include`, `-isystem ${prefix}/include/eigen3`],
-    linkFlags: [`-L${bundle}`, '-ldnnl-tensorloom', '-lhwy-tensorloom'],
-    bundledFiles: (await readdir(bundle)).map((name) => join(bundle, name)),
+    hasOneDnn,
+    compileFlags: [
+      ...(hasOneDnn ? ['-DTENSORLOOM_ONEDNN'] : []),
+      `-isystem ${folders.target}/include`,
+      `-isystem ${folders.host}/include/eigen3`,
+    ],
+    linkFlags: [...recipe.libraries.map((soname) => join(folders.bundle, privateName(soname))), ...runPaths],
+    bundledFiles: (await readdir(folders.bundle)).map((name) => join(folders.bundle, name)),
   };
 }
 
-async function install(prefix: string): Promise<void> {
-  console.log('Installing oneDNN, Highway and Eigen from conda-forge');
-  await rm(prefix, { recursive: true, force: true });
+async function install(prefix: string, request: string[]): Promise<void> {
   const options = ['--yes', '--quiet', '--override-channels', '--channel', 'conda-forge', '--prefix', resolve(prefix)];
-  const { failed } = await execa('micromamba', ['create', ...options, ...PACKAGES], {
-    stdio: 'inherit',
-    reject: false,
-  });
+  const { failed } = await execa('micromamba', ['create', ...options, ...request], { stdio: 'inherit', reject: false });
   if (failed) {
     throw new Error('micromamba could not install the libraries. Set TENSORLOOM_PORTABLE=1 to build without them.');
   }
 }
 
-async function bundleLibraries(prefix: string, bundle: string): Promise<void> {
-  const patchelf = resolve(prefix, 'bin/patchelf');
-  const replacements = Object.entries(PRIVATE_SONAMES).flatMap((names) => ['--replace-needed', ...names]);
-  for (const [soname, privateSoname] of Object.entries(PRIVATE_SONAMES)) {
-    const library = join(bundle, privateSoname);
-    await copyFile(join(prefix, 'lib', soname), library);
-    await execa('strip', ['--strip-debug', library]);
-    await execa(patchelf, ['--set-soname', privateSoname, library]);
-    await execa(patchelf, [...replacements, library]);
-    await execa(patchelf, ['--set-rpath', '$ORIGIN', library]);
-  }
+async function bundleLibrary(soname: string, recipe: Recipe, target: Target, folders: Folders): Promise<void> {
+  const library = join(folders.bundle, privateName(soname));
+  await copyFile(join(folders.target, 'lib', soname), library);
+  if (!IS_LINUX) return;
+  const patchelf = resolve(folders.host, 'bin/patchelf');
+  const replacements = recipe.libraries.flatMap((name) => ['--replace-needed', name, privateName(name)]);
+  await execa(`${target.toolPrefix}strip`, ['--strip-unneeded', library]);
+  await execa(patchelf, ['--set-soname', privateName(soname), library]);
+  await execa(patchelf, [...replacements, library]);
+  await execa(patchelf, ['--set-rpath', '$ORIGIN', library]);
 }
 
-async function bundleLicences(prefix: string, bundle: string): Promise<void> {
-  const licences = {
-    'LICENSE.onednn': await packageLicence(prefix, 'onednn', 'LICENSE'),
-    'LICENSE.onednn-third-party': await packageLicence(prefix, 'onednn', 'THIRD-PARTY-PROGRAMS'),
-    'LICENSE.highway': await packageLicence(prefix, 'libhwy', 'LICENSE'),
-    'LICENSE.eigen': await packageLicence(prefix, 'eigen', 'COPYING.MPL2'),
-    // libstdc++ is under the GPL 3 with an exception, but its package holds only the exception's text.
-    'LICENSE.libstdc++': await packageLicence(prefix, 'patchelf', 'COPYING'),
-    'LICENSE.libstdc++-exception': join(prefix, 'share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION'),
-    'LICENSE.node-addon-api': 'node_modules/node-addon-api/LICENSE.md',
+async function bundleLicences(hasOneDnn: boolean, { host, target, bundle }: Folders): Promise<void> {
+  const licences: Record<string, string> = {
+    highway: await packageLicence(target, 'libhwy', 'LICENSE'),
+    eigen: await packageLicence(host, 'eigen', 'COPYING.MPL2'),
+    'node-addon-api': 'node_modules/node-addon-api/LICENSE.md',
   };
-  for (const [name, source] of Object.entries(licences)) await copyFile(source, join(bundle, name));
+  if (hasOneDnn) {
+    licences.onednn = await packageLicence(target, 'onednn', 'LICENSE');
+    licences['onednn-third-party'] = await packageLicence(target, 'onednn', 'THIRD-PARTY-PROGRAMS');
+  }
+  if (IS_LINUX) {
+    // GCC's libraries are under the GPL 3 with an exception, but their packages hold only the exception's text.
+    licences.gcc = await packageLicence(host, 'patchelf', 'COPYING');
+    licences['gcc-exception'] = join(target, 'share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION');
+  }
+  for (const [name, source] of Object.entries(licences)) await copyFile(source, join(bundle, `LICENSE.${name}`));
 }
 
 /** conda leaves licences in its package cache. The prefix's record of a package says where that is. */

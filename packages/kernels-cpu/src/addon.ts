@@ -1,8 +1,5 @@
-import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
 import {
-  TensorloomError,
+  loadNativeAddon,
   type ElementwiseSignature,
   type MemoryCounters,
   type Plan,
@@ -62,30 +59,11 @@ export interface Addon {
   open(options: DeviceOptions): NativeDevice;
 }
 
-const ADDON_PATH = fileURLToPath(new URL('../build/tensorloom.node', import.meta.url));
-const REBUILD = 'Build it on this machine with `pnpm --filter @tensorloom/kernels-cpu build:native`.';
-
-const DIAGNOSES: readonly (readonly [RegExp, string])[] = [
-  [/addons is disabled/, 'Run Node.js without --no-addons, and with --allow-addons under the permission model.'],
-  [/GLIBC_|GLIBCXX_|CXXABI_/, `It was built against newer system libraries than this machine has. ${REBUILD}`],
-  [
-    /ELF|mach-o|architecture|Exec format|too short/i,
-    `It is damaged, or was built for a platform other than ${process.platform}-${process.arch}. ${REBUILD}`,
-  ],
-  [
-    /cannot open shared object|Library not loaded|Error loading shared/,
-    `A library that it needs is missing. ${REBUILD}`,
-  ],
-];
-
-export function loadAddon(path: string = ADDON_PATH): Addon {
-  const rule = `The CPU backend needs its native addon at ${path}`;
-  if (!existsSync(path)) throw new TensorloomError('NotFound', `${rule}, but there is no such file. ${REBUILD}`);
-  try {
-    return createRequire(import.meta.url)(path) as Addon;
-  } catch (cause) {
-    const message = cause instanceof Error ? cause.message : String(cause);
-    const remedy = DIAGNOSES.find(([symptom]) => symptom.test(message))?.[1] ?? REBUILD;
-    throw new TensorloomError('FailedPrecondition', `${rule}, but it did not load (${message}). ${remedy}`, { cause });
-  }
+export function loadAddon(): Addon {
+  return loadNativeAddon({
+    package: '@tensorloom/kernels-cpu',
+    file: 'tensorloom.node',
+    origin: import.meta.url,
+    folder: process.env.TENSORLOOM_NATIVE_DIR || undefined,
+  });
 }

@@ -13,7 +13,11 @@ namespace tensorloom::linalg {
 // The plane rotation that takes (x, y) to (length, 0).
 struct Givens {
   Givens(double x, double y) : length(std::sqrt(x * x + y * y)) {
-    if (length < 1e-140) length = std::hypot(x, y);
+    // The squares may have underflowed. Scaling is exact, and std::hypot would need glibc 2.35.
+    if (length < 1e-140) {
+      const double scaled_x = x * 0x1p600, scaled_y = y * 0x1p600;
+      length = std::sqrt(scaled_x * scaled_x + scaled_y * scaled_y) * 0x1p-600;
+    }
     if (length == 0) return;
     cosine = x / length;
     sine = y / length;

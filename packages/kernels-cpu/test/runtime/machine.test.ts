@@ -44,13 +44,10 @@ describe('the CPU quota', () => {
 });
 
 describe('loading', () => {
-  it('says how to build an addon that is missing', () => {
-    expect(() => loadAddon(join(folderWith({}), 'absent.node'))).toThrow(/no such file.*build:native/);
-  });
-
-  it('says that an addon is damaged', () => {
-    const path = join(folderWith({ 'damaged.node': 'not a library '.repeat(100) }), 'damaged.node');
-    expect(() => loadAddon(path)).toThrow(/did not load.*It is damaged/s);
+  it('looks only in the folder that TENSORLOOM_NATIVE_DIR names', () => {
+    vi.stubEnv('TENSORLOOM_NATIVE_DIR', folderWith({}));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(loadAddon).toThrow(/there is no .*tensorloom\.node/);
   });
 
   it('refuses an unknown cap on the instruction set', () => {

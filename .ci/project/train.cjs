@@ -1,0 +1,4 @@
+const tf = require('tensorloom');
+const runJob = require('./job.cjs');
+
+runJob(tf);

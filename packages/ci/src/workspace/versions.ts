@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import getReleasePlan from '@changesets/get-release-plan';
+import { CiError } from '../failure.ts';
+import type { Workspace } from './workspace.ts';
+
+function onlyVersion(versions: string[]): string {
+  const distinct = [...new Set(versions)];
+  if (distinct.length === 1) return distinct[0];
+  throw new CiError(
+    `The packages must share one version, got ${distinct.join(', ')}. Put them in one \`fixed\` group.`,
+  );
+}
+
+export function currentVersion({ packages }: Workspace): string {
+  return onlyVersion(packages.map(({ manifest }) => manifest.version));
+}
+
+/** The version that `changeset version` would give. With no changeset waiting, it is the current one. */
+export async function nextVersion(workspace: Workspace): Promise<string> {
+  if (!existsSync(join(workspace.root, '.changeset'))) return currentVersion(workspace);
+  const { releases } = await getReleasePlan(workspace.root);
+  const planned = new Map(releases.map(({ name, newVersion }) => [name, newVersion]));
+  return onlyVersion(workspace.packages.map(({ manifest }) => planned.get(manifest.name) ?? manifest.version));
+}
