@@ -57,6 +57,7 @@ export type {
   PartialShape,
   Profile,
   ProfileRow,
+  ServeOptions,
   Shape,
   StatusCode,
   TensorLike,
@@ -79,6 +80,8 @@ export * as data from '@tensorloom/data';
 export * from '@tensorloom/gradients';
 export * from '@tensorloom/ops';
 export * from '#keras';
+export * from './load-model.ts';
+export * from './saving.ts';
 
 /** Settings for the whole process. */
 export const config = { addLogicalDevice, getThreads, listDevices, setThreads };

@@ -2,7 +2,8 @@
 import type { Paced } from '../compiler/paced.ts';
 import type { Backend } from '../device/backend.ts';
 import { withBackend } from '../device/devices.ts';
-import { TensorloomError } from '../errors.ts';
+import { TensorloomError, invalidArgument } from '../errors.ts';
+import { describeValue } from '../tensor/elements.ts';
 
 /** How long all served calls together may work in one turn of the event loop. */
 const SLICE_MS = 1;
@@ -48,6 +49,11 @@ export class Gate {
       else this.free++;
     }
   }
+}
+
+export function checkSignal(signal: unknown): AbortSignal | undefined {
+  if (signal === undefined || signal instanceof AbortSignal) return signal;
+  throw invalidArgument(`signal must be an AbortSignal, got ${describeValue(signal)}.`);
 }
 
 function checkNotAborted(signal: AbortSignal | undefined): void {

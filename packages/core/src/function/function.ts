@@ -3,6 +3,7 @@ import type { Plan } from '../compiler/plan.ts';
 import { executingEagerly } from '../context/context.ts';
 import { withOperands } from '../context/execute.ts';
 import { LruCache } from '../context/lru-cache.ts';
+import { checkSignal } from '../context/serving.ts';
 import { TensorloomError, attributeTo, invalidArgument } from '../errors.ts';
 import { fingerprint } from '../registry/attrs.ts';
 import { constant } from '../tensor/constant.ts';
@@ -11,7 +12,7 @@ import { checkOptions } from '../tensor/options.ts';
 import { mapLeaves, mapTensors, replaceTensors, tensorsIn } from '../tensor/structure.ts';
 import { Tensor, type EagerTensor, type TensorType } from '../tensor/tensor.ts';
 import { GraphFunction } from './graph-function.ts';
-import { conform, type SpecStructure } from './input-signature.ts';
+import { conform, standInsFor, type SpecStructure } from './input-signature.ts';
 import { graphToDot, plansToDot } from './picture.ts';
 import { variablesCreated } from './variable.ts';
 
@@ -45,6 +46,8 @@ export interface TracedFunction<Args extends unknown[], Result> {
   toDot(...args: Args): string;
   /** The trace that these arguments would use. */
   trace(...args: Args): Trace;
+  /** The trace for its `inputSignature`. */
+  traceSignature(): Trace;
   /** How many times the body has been traced. */
   readonly traceCount: number;
   readonly inputSignature: readonly SpecStructure[] | undefined;
@@ -191,12 +194,9 @@ export function tracedFunction<Args extends unknown[], Result>(
         replaceTensors(outline, await graphFunction.callOffThread(tensors)),
       ),
     async serve(args: Args, serveOptions?: ServeOptions) {
-      const { signal } = checkOptions('serve', serveOptions, ['signal']);
+      const signal = checkSignal(checkOptions('serve', serveOptions, ['signal']).signal);
       if (!Array.isArray(args))
         throw invalidArgument(`the arguments must be a list, got ${describeValue(args)}.`, 'serve');
-      if (signal !== undefined && !(signal instanceof AbortSignal)) {
-        throw invalidArgument(`signal must be an AbortSignal, got ${describeValue(signal)}.`, 'serve');
-      }
       return invoke(args, async ({ graphFunction, outline }, tensors) =>
         replaceTensors(outline, await graphFunction.serve(tensors, signal)),
       );
@@ -205,6 +205,14 @@ export function tracedFunction<Args extends unknown[], Result>(
     planToDot: (...args: Args) => plansToDot(plansOf(args)),
     toDot: (...args: Args) => graphToDot(traceFor(prepare(args)).graphFunction),
     trace: (...args: Args) => traceFor(prepare(args)),
+    traceSignature() {
+      if (inputSignature !== undefined)
+        return traceFor(conformCall(inputSignature, standInsFor(inputSignature) as unknown[]));
+      throw invalidArgument(
+        'the function must have an inputSignature, got none. Use trace(...args).',
+        'traceSignature',
+      );
+    },
     inputSignature,
     get traceCount() {
       return traceCount;

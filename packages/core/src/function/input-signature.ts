@@ -1,4 +1,5 @@
 import { invalidArgument } from '../errors.ts';
+import { Graph } from '../graph/graph.ts';
 import { toTensor, type TensorLike } from '../tensor/constant.ts';
 import { isDType, type DType } from '../tensor/dtype.ts';
 import { describeValue } from '../tensor/elements.ts';
@@ -17,6 +18,15 @@ export type SpecStructure = TensorSpec | readonly SpecStructure[] | { readonly [
 
 function isSpec(spec: SpecStructure): spec is TensorSpec {
   return isRecord(spec) && typeof spec.dtype === 'string';
+}
+
+/** Tensors with no values that fit `spec`, for tracing. */
+export function standInsFor(spec: SpecStructure): unknown {
+  if (isSpec(spec)) return new Graph().addPlaceholder(spec);
+  if (Array.isArray(spec)) return spec.map(standInsFor);
+  return isRecord(spec)
+    ? Object.fromEntries(Object.entries(spec).map(([key, item]) => [key, standInsFor(item as SpecStructure)]))
+    : spec;
 }
 
 /** Makes `value` a structure of tensors that fit `spec`, and tells `onTensor` of each. `path` names it in errors. */

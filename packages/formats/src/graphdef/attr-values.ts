@@ -2,6 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import {
   NO_ATTRS,
+  Tensor,
   encodeString,
   invalidArgument,
   kindOfAnnotation,
@@ -9,7 +10,6 @@ import {
   type Attrs,
   type DType,
   type PartialShape,
-  type Tensor,
 } from '@tensorloom/core';
 import { tensorProto } from '@tensorloom/ops/internal';
 import {
@@ -48,11 +48,11 @@ function readInt(given: Int64): number | bigint {
   return Number.isSafeInteger(number) ? number : BigInt(String(given));
 }
 
-function readShape({ dim = [], unknown_rank }: TensorShapeProto): PartialShape {
+export function readShape({ dim = [], unknown_rank }: TensorShapeProto): PartialShape {
   return unknown_rank ? null : dim.map(({ size }) => Number(readInt(size)));
 }
 
-function writeShape(shape: PartialShape): TensorShapeProto {
+export function writeShape(shape: PartialShape): TensorShapeProto {
   return shape === null ? { unknown_rank: true } : { dim: shape.map((size) => ({ size })) };
 }
 
@@ -64,7 +64,7 @@ const READERS: { readonly [Field in keyof AttrFields]: (item: AttrFields[Field])
   type: readDType,
   shape: readShape,
   // A string tensor shares memory with what it is decoded from, which the caller may reuse.
-  tensor: (bytes) => tensorProto.decodeTensorProto(new Uint8Array(bytes)),
+  tensor: (given) => (given instanceof Tensor ? given : tensorProto.decodeTensorProto(new Uint8Array(given))),
   func: ({ name }) => name,
 };
 

@@ -1,4 +1,5 @@
 // TensorFlow's messages for tensors, attrs, graphs and functions. A reserved name is a field that is read and dropped.
+import type { Tensor } from '@tensorloom/core';
 import { Schema } from './message.ts';
 
 /** The enum's names in order, from 0. Adding 100 gives the type of a reference variable. */
@@ -129,7 +130,7 @@ export interface TensorShapeProto {
   readonly unknown_rank?: boolean;
 }
 
-/** What an attr holds, by field. A tensor is a serialised TensorProto. */
+/** What an attr holds, by field. A tensor is a serialised TensorProto, unless a loader has put its value there. */
 export interface AttrFields {
   s: Uint8Array;
   i: Int64;
@@ -137,7 +138,7 @@ export interface AttrFields {
   b: boolean;
   type: number;
   shape: TensorShapeProto;
-  tensor: Uint8Array;
+  tensor: Uint8Array | Tensor;
   func: { readonly name: string };
 }
 

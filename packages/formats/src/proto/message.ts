@@ -11,7 +11,7 @@ export type Encoded<Format extends ProtoFormat> = Format extends 'text' ? string
 export interface Message<Value> {
   /** By default a string is text, and bytes are binary. */
   read(source: Uint8Array | string, format?: ProtoFormat): Value;
-  write<Format extends ProtoFormat>(value: Value, format?: Format): Encoded<Format>;
+  write<Format extends ProtoFormat = 'binary'>(value: Value, format?: Format): Encoded<NoInfer<Format>>;
 }
 
 // The library is loaded at first use, so that importing the package stays quick.

@@ -23,7 +23,7 @@ type Bytes = ArrayBufferView | ArrayBuffer;
 export type ModelLocation = FilePath | Bytes | Readonly<Record<string, Bytes | string>> | ModelSource;
 
 export interface SourceOptions {
-  /** The most bytes that are read and unpacked, over all files. 4 GiB by default. */
+  /** The most bytes that the files may have in all, and that they may unpack to. 4 GiB by default. */
   readonly maxBytes?: number;
 }
 
@@ -105,6 +105,15 @@ export class ModelSource {
   /** The names at the top, or in an inner folder that ends with a slash. A server lists none. */
   list(inner = ''): Promise<string[]> {
     return this.store.list(inner && this.confined(inner));
+  }
+
+  /** For files in memory: the names of all, however deep. */
+  async listAll(inner = ''): Promise<string[]> {
+    const below = async (name: string): Promise<string[]> => [
+      ...((await this.has(name)) ? [name] : []),
+      ...(await this.listAll(`${name}/`)),
+    ];
+    return (await Promise.all((await this.list(inner)).map((name) => below(inner + name)))).flat();
   }
 
   async has(name: string): Promise<boolean> {

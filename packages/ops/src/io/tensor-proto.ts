@@ -131,6 +131,11 @@ function readHeader(reader: wire.Reader): { number: number; shape: Shape; conten
   return header;
 }
 
+/** The dtype's number and the shape of a TensorProto, without its values. */
+export function peekTensorProto(bytes: Uint8Array): { number: number; shape: Shape } {
+  return wire.readMessage(bytes, 'TensorProto', readHeader);
+}
+
 function checkFillable(dtype: DType, shape: Shape, limit: number): void {
   if (sizeOf(shape) <= limit) return;
   throw invalidArgument(`repeated values may fill ${limit} elements, got ${formatType({ dtype, shape })}.`);

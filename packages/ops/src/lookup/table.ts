@@ -32,10 +32,10 @@ export class Table {
   private initialized: boolean;
 
   constructor(
-    private readonly keyDType: DType,
+    readonly keyDType: DType,
     dtype: DType,
     shape: Shape,
-    private readonly mutable: boolean,
+    readonly mutable: boolean,
   ) {
     this.content = { dtype, shape };
     this.index = new KeyIndex(keyDType);

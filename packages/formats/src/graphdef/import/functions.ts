@@ -16,9 +16,9 @@ import { located, unimplemented } from '../failures.ts';
 import { emitAll } from './emit.ts';
 import { structure } from './frames.ts';
 import { isKnownOp, registeredOp } from './nodes.ts';
-import { REPLACEMENTS } from './replacements.ts';
+import { REPLACEMENTS, type Replacement } from './replacements.ts';
 import { Scope } from './scope.ts';
-import { GIVEN, parseRef, stepOf, type Ref } from './steps.ts';
+import { GIVEN, newStep, parseRef, stepOf, type Ref, type Step } from './steps.ts';
 
 const DATAFLOW_OUTPUTS: ReadonlyMap<string, readonly string[]> = new Map([
   ['Switch', ['output_false', 'output_true']],
@@ -36,6 +36,22 @@ function argumentShape(def: FunctionDef, index: number): PartialShape {
   return shapes[own === undefined ? index : 0] ?? null;
 }
 
+/** How a model's loader reads nodes, where that differs from a plain import. */
+export interface Dialect {
+  /** What to add in place of a node. It keeps the op. */
+  adapt(def: NodeDef): NodeDef;
+  /** These go before any op of the same name. */
+  readonly replacements: ReadonlyMap<string, Replacement>;
+}
+
+/** A function as steps, in which an argument is a node's name. */
+export interface Body {
+  readonly args: readonly string[];
+  readonly steps: readonly Step[];
+  readonly returned: readonly Ref[];
+  readonly effects: readonly string[];
+}
+
 /** The functions of a file. Each is built when it is first asked for. */
 export class Functions {
   private readonly defs = new Map<string, FunctionDef>();
@@ -48,6 +64,7 @@ export class Functions {
     library: FunctionDefLibrary | null,
     readonly producer: number,
     private readonly outer?: FunctionLibrary,
+    readonly dialect?: Dialect,
   ) {
     for (const def of library?.function ?? []) {
       const { name } = signatureOf(def);
@@ -82,6 +99,14 @@ export class Functions {
     return paired;
   }
 
+  /** Undefined for a function that has a gradient of its own, which its steps alone would lose. */
+  plainBody(name: string): Body | undefined {
+    const def = this.defs.get(name);
+    return def === undefined || this.gradients.has(name)
+      ? undefined
+      : located('function', name, () => this.bodyOf(def));
+  }
+
   /** The names of the functions that use only ops which we have. */
   usableNames(): string[] {
     return [...this.defs.keys()].filter((name) => this.unknownOps([], [name]).length === 0);
@@ -95,12 +120,13 @@ export class Functions {
     throw new TensorloomError('NotFound', reason);
   }
 
-  private unknownOps(nodes: readonly NodeDef[], names: readonly string[]): string[] {
-    const unknown = new Set<string>();
+  /** How often each op occurs among some nodes and functions, and in all that they call. */
+  countOps(nodes: readonly NodeDef[], names: readonly string[] = []): Map<string, number> {
+    const counts = new Map<string, number>();
     const reached = new Set(names);
     const visit = ({ op, attr: attrs }: NodeDef): void => {
       if (this.has(op)) reached.add(op);
-      else if (!isKnownOp(op)) unknown.add(`'${op}'`);
+      else counts.set(op, (counts.get(op) ?? 0) + 1);
       for (const name of functionNamesIn(attrs)) reached.add(name);
     };
     nodes.forEach(visit);
@@ -108,7 +134,12 @@ export class Functions {
       this.defs.get(name)?.node_def.forEach(visit);
       if (this.gradients.has(name)) reached.add(this.gradients.get(name) as string);
     }
-    return [...unknown].sort();
+    return counts;
+  }
+
+  private unknownOps(nodes: readonly NodeDef[], names: readonly string[]): string[] {
+    const unknown = [...this.countOps(nodes, names).keys()].filter((op) => !isKnownOp(op));
+    return unknown.map((op) => `'${op}'`).sort();
   }
 
   private outputNamesOf(op: string): readonly string[] {
@@ -132,18 +163,24 @@ export class Functions {
     };
   }
 
-  private build(def: FunctionDef): GraphFunction {
-    const { name, input_arg, output_arg, description } = signatureOf(def);
-    if ([...input_arg, ...output_arg].some(({ type }) => type === 0)) {
-      throw unimplemented('each argument and result must have a fixed dtype, got one that depends on an attr.');
-    }
+  private bodyOf(def: FunctionDef): Body {
+    const { input_arg, output_arg } = signatureOf(def);
     const parse = this.refParser(def);
     const returned = output_arg.map((arg) => {
       if (Object.hasOwn(def.ret, arg.name)) return parse(def.ret[arg.name]);
       throw invalidArgument(`each output must have an entry in 'ret', got none for '${arg.name}'.`);
     });
-    const given = input_arg.map((arg) => ({ name: arg.name, op: GIVEN, input: [], device: '', attr: {} }));
-    const steps = structure([...given, ...def.node_def].map((node) => stepOf(node, parse)));
+    const steps = def.node_def.map((node) => stepOf(node, parse));
+    return { args: input_arg.map(({ name }) => name), steps, returned, effects: Object.values(def.control_ret) };
+  }
+
+  private build(def: FunctionDef): GraphFunction {
+    const { name, input_arg, output_arg, description } = signatureOf(def);
+    if ([...input_arg, ...output_arg].some(({ type }) => type === 0)) {
+      throw unimplemented('each argument and result must have a fixed dtype, got one that depends on an attr.');
+    }
+    const { args, returned, steps: own } = this.bodyOf(def);
+    const steps = structure([...args.map((arg) => newStep(arg, GIVEN)), ...own]);
 
     const tracing = new TracingContext('graph');
     const scope = withContext(tracing, () => new Scope({ functions: this }));

@@ -52,7 +52,9 @@ class GuardFinder {
       this.switches.set(step.name, { data, side: this.sideOf(step, sources[1]) });
     } else if (step.op === 'Merge' && inputs.length > 1) {
       const { shared, joined, choices } = joinOf(step.name, guards.slice(0, inputs.length));
-      const guard = [...union([shared, ...guards.slice(inputs.length)]), joined];
+      // A Merge runs though a control input from one of its own sides is dead.
+      const waited = guards.slice(inputs.length).filter((each) => each.every(({ key }) => key !== joined.key));
+      const guard = [...union([shared, ...waited]), joined];
       this.steps.set(step.name, { ...step, inputs, controls, guard, choices });
     } else {
       // A ControlTrigger runs whether its inputs are dead or not.

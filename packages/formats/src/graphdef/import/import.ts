@@ -16,6 +16,7 @@ import { checkVersions } from '../versions.ts';
 import { emitAll } from './emit.ts';
 import { structure } from './frames.ts';
 import { Functions, signatureOf } from './functions.ts';
+import { withoutReferences } from './references.ts';
 import { Scope } from './scope.ts';
 import { keyOf, parseRef, stepOf } from './steps.ts';
 
@@ -76,7 +77,7 @@ function addGraph(def: GraphDef, graph: GraphBuilder, prefix: string, inputMap: 
   const functions = new Functions(def.library, def.versions?.producer ?? 0, graph.library);
   functions.checkOps(def.node);
   const substitutes = substitutesOf(inputMap, def, graph);
-  const steps = structure(def.node.map((node) => stepOf(node)));
+  const steps = structure(withoutReferences(def.node.map((node) => stepOf(node))));
   const taken = steps.find(({ name }) => graph.findNode(prefix + name));
   if (taken !== undefined) {
     throw invalidArgument(`each name must be new to the graph, got '${prefix}${taken.name}'. Give a new prefix.`);

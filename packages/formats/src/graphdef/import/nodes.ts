@@ -14,9 +14,13 @@ import { readAttr } from '../attr-values.ts';
 import { unimplemented } from '../failures.ts';
 import { SCALAR_PLACEHOLDERS_SINCE } from '../versions.ts';
 import { DATAFLOW_OPS } from './frames.ts';
+import { REFERENCE_OPS } from './references.ts';
 import { REPLACEMENTS } from './replacements.ts';
 import type { Scope } from './scope.ts';
-import './stacks.ts';
+import './ops/crosses.ts';
+import './ops/dense-table.ts';
+import './ops/older-parsing.ts';
+import './ops/stacks.ts';
 import type { Step } from './steps.ts';
 
 /** The op that a file may name. Ours that start with `_` are no part of the format. */
@@ -25,9 +29,8 @@ export function registeredOp(name: string): (Op & { readonly signature: Signatur
 }
 
 export function isKnownOp(name: string): boolean {
-  return (
-    registeredOp(name) !== undefined || DATAFLOW_OPS.has(name) || REPLACEMENTS.has(name) || name === 'SymbolicGradient'
-  );
+  const isRewritten = [DATAFLOW_OPS, REPLACEMENTS, REFERENCE_OPS].some((ops) => ops.has(name));
+  return isRewritten || registeredOp(name) !== undefined || name === 'SymbolicGradient';
 }
 
 function attrsOf({ def }: Step, scope: Scope): NamedArguments {
@@ -76,21 +79,24 @@ function gradientFor({ def }: Step, scope: Scope): GraphFunction {
   throw unimplemented(`SymbolicGradient must be of a function that has a gradient in the library, got '${name}'.`);
 }
 
-export function addNode(step: Step, scope: Scope): void {
+export function addNode(original: Step, scope: Scope): void {
   const { functions } = scope.settings;
+  const { dialect } = functions;
+  const step = dialect === undefined ? original : { ...original, def: dialect.adapt(original.def) };
   const inputs = step.inputs.map((ref) => scope.value(ref));
   if (DATAFLOW_OPS.has(step.op)) return scope.finish(step, inputs);
   if (functions.has(step.op)) return addCall(step, scope, functions.get(step.op), inputs);
   if (step.op === 'SymbolicGradient') return addCall(step, scope, gradientFor(step, scope), inputs);
 
   const given = attrsOf(step, scope);
-  const op = registeredOp(step.op);
+  const op = dialect?.replacements.has(step.op) ? undefined : registeredOp(step.op);
   if (op === undefined) {
-    const replacement = REPLACEMENTS.get(step.op);
-    if (replacement?.inputs !== undefined && replacement.inputs !== inputs.length) {
+    const replacement = dialect?.replacements.get(step.op) ?? REPLACEMENTS.get(step.op);
+    if (replacement === undefined) throw unimplemented(`${step.op} must be outside any function, got one inside.`);
+    if (replacement.inputs !== undefined && replacement.inputs !== inputs.length) {
       throw invalidArgument(`there must be ${replacement.inputs} inputs, got ${inputs.length}.`);
     }
-    const outputs = scope.withHelpers(step.name, [step], () => replacement?.build(inputs, given) ?? []);
+    const outputs = scope.withHelpers(step.name, [step], () => replacement.build(inputs, given));
     return scope.finish(step, outputs);
   }
   // A TensorArray is a list here, though the nodes that pass it on call it a float or a resource.

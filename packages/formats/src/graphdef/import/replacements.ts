@@ -1,4 +1,4 @@
-// Ops of TensorFlow that we have no op for, since tensor lists can do their work.
+// Ops of TensorFlow that we have no op for, since others can do their work. Those here become tensor lists.
 import {
   attr,
   constant,
@@ -9,6 +9,8 @@ import {
   type Tensor,
 } from '@tensorloom/core';
 import { ensureShape, fill, rawOps, shape as shapeOf } from '@tensorloom/ops';
+import { FUSED } from './fused.ts';
+import { OLDER_OPS } from './older-ops.ts';
 
 export interface Replacement {
   /** How many inputs it has, unless they are a list. */
@@ -140,5 +142,5 @@ const TENSOR_ARRAYS: Readonly<Record<string, Replacement>> = {
 };
 
 export const REPLACEMENTS: ReadonlyMap<string, Replacement> = new Map(
-  Object.entries({ ...OPTIONALS, ...LISTS, ...TENSOR_ARRAYS }),
+  Object.entries({ ...OPTIONALS, ...LISTS, ...TENSOR_ARRAYS, ...FUSED, ...OLDER_OPS }),
 );

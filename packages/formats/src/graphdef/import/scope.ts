@@ -21,6 +21,9 @@ export interface ScopeSettings {
   readonly substitutes?: ReadonlyMap<string, Tensor>;
 }
 
+/** Converters leave names that no node may have, such as `conv;relu`. */
+const validName = (name: string): string => name.replaceAll(/^[^A-Za-z0-9.]|[^\w.\-/>]/g, '.');
+
 /** Where the output of some name starts among a node's outputs. */
 function offsetOf({ op, inputs, attrs }: GraphNode, output: string): number {
   const { signature, outputLengths } = op as DeclaredOp;
@@ -79,7 +82,7 @@ export class Scope {
         key === '_class' ? [value].flat().map((each) => String(each).replace('@', `@${prefix}`)) : value,
     );
     const node = this.tracing.add(op, inputs, attrs, {
-      name: this.parent === undefined ? prefix + name : this.tracing.graph.uniqueName(name),
+      name: this.parent === undefined ? prefix + name : this.tracing.graph.uniqueName(validName(name)),
       controlInputs: this.completions(controls),
       device: def.device,
       annotations,
@@ -98,7 +101,7 @@ export class Scope {
     const { tracing } = this;
     const before = tracing.graph.nodes.length;
     const controlInputs = this.completions(steps.flatMap(({ controls }) => controls));
-    const result = helperScope(tracing, (this.settings.prefix ?? '') + name, controlInputs, body);
+    const result = helperScope(tracing, validName((this.settings.prefix ?? '') + name), controlInputs, body);
     const { nodes } = tracing.graph;
     if (nodes.length > before) for (const step of steps) this.owners.set(step.name, nodes[nodes.length - 1]);
     return result;

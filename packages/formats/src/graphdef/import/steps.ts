@@ -1,6 +1,6 @@
 // NodeDefs with their inputs parsed, in an order that they can be added in.
 import { invalidArgument } from '@tensorloom/core';
-import type { NodeDef } from '../../proto/framework.ts';
+import type { AttrMap, NodeDef } from '../../proto/framework.ts';
 import { located } from '../failures.ts';
 
 /** An output of a step. With `output`, the index counts from the start of the output of that name. */
@@ -63,6 +63,16 @@ export function stepOf(def: NodeDef, parse: (text: string) => Ref = parseRef): S
     controls: def.input.filter(isControl).map((text) => text.slice(1)),
     guard: UNGUARDED,
   };
+}
+
+/** A step that no file holds. */
+export function newStep(
+  name: string,
+  op: string,
+  inputs: readonly Ref[] = [],
+  { attr = {}, controls = [] }: { readonly attr?: AttrMap; readonly controls?: readonly string[] } = {},
+): Step {
+  return { name, op, def: { name, op, input: [], device: '', attr }, inputs, controls, guard: UNGUARDED };
 }
 
 /** The names of the steps that must come before one. */
