@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { create } from 'xmlbuilder2';
+import xml from 'xmlbuilder';
 import { CiError, listed } from '../failure.ts';
 import { parseLog } from './log.ts';
 import { wentWrong, type StepResult } from './step-result.ts';
@@ -43,12 +43,12 @@ export function formatJUnit(results: readonly StepResult[], suiteName: string): 
     errors: count('error'),
     skipped: count('skipped'),
   };
-  const document = create({ version: '1.0', encoding: 'UTF-8', invalidCharReplacement: '\uFFFD' });
-  const suite = document.ele('testsuites', totals).ele('testsuite', { name: suiteName, ...totals });
+  const document = xml.create('testsuites', { encoding: 'UTF-8', invalidCharReplacement: '\uFFFD' }).att(totals);
+  const suite = document.ele('testsuite', { name: suiteName, ...totals });
   for (const { name, status, command, seconds = 0, excerpt = '' } of results) {
     const testCase = suite.ele('testcase', { name, classname: suiteName, time: seconds });
     const element = JUNIT_ELEMENTS[status];
     if (element) testCase.ele(element, { message: command ? `${status}: ${command}` : status }).txt(excerpt);
   }
-  return `${document.end({ prettyPrint: true })}\n`;
+  return `${document.end({ pretty: true })}\n`;
 }
