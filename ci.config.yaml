@@ -201,7 +201,7 @@ checks:
 
 rehearsal:
   verdaccio: 6.8.0
-  tools: [esbuild@0.28.2, jest@30.5.2, typescript@5.9.3]
+  tools: ['@types/node@20', esbuild@0.28.2, jest@30.5.2, typescript@5.9.3]
   template: .ci/project
   projects:
     npm:
@@ -210,7 +210,7 @@ rehearsal:
         - npm install --ignore-scripts tensorloom
         - &esm node train.mjs
         - &commonjs node train.cjs
-        - &typescript tsc && node compiled/train.js
+        - &typescript tsc --typeRoots "$TOOLS/@types" && node compiled/train.js
         - &doctor node_modules/.bin/tensorloom doctor
         - &jest jest
         - NODE_OPTIONS=--experimental-vm-modules jest --testMatch '**/*.spec.mjs'

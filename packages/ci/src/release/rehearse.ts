@@ -95,7 +95,7 @@ export function rehearse(workspace: Workspace, projectNames: readonly string[] =
     });
     try {
       await publishInTwoRuns(release, commit, staged, local);
-      const variables = await projectVariables(release);
+      const variables = { ...(await projectVariables(release)), TOOLS: modules };
       const shared = { settings, scratch, registry: local.url, tools: join(modules, '.bin'), variables };
       const problems: string[] = [];
       for (const name of names) problems.push(...(await runProject(release, shared, name)));
