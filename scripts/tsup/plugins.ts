@@ -51,7 +51,7 @@ export function joinedEntries(names: string[]): Plugin {
   return {
     name: 'joined-entries',
     setup(build) {
-      build.onResolve({ filter: /^/ }, ({ path, kind }) =>
+      build.onResolve({ filter: /index\.ts$/ }, ({ path, kind }) =>
         kind === 'entry-point' ? { path, namespace: 'joined' } : undefined,
       );
       build.onLoad({ filter: /^/, namespace: 'joined' }, () => ({
