@@ -48,7 +48,9 @@ const forSandboxes: Options = {
   async onSuccess() {
     writeFileSync('dist/import.cjs', 'module.exports = (name) => import(name);\n');
     for (const entry of entries) {
-      writeFileSync(`dist/${entry}.cjs`, `module.exports = require('./entries.cjs').${entry};\n`);
+      // Where the ES module is already in use, tensorloom's lazy loader leaves it under this symbol.
+      const loaded = `globalThis[Symbol.for('${entry === 'index' ? name : `${name}/${entry}`}')]`;
+      writeFileSync(`dist/${entry}.cjs`, `module.exports = ${loaded} ?? require('./entries.cjs').${entry};\n`);
     }
   },
 };

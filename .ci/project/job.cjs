@@ -23,7 +23,12 @@ function codeImages(tf) {
   }
 }
 
-async function useFiles(tf, folder) {
+async function useFiles(tf, model, folder) {
+  const saved = join(folder, 'model.keras');
+  await model.save(saved);
+  const loaded = await tf.loadModel(saved);
+  assert.equal(loaded.weights[0].array().join(), model.weights[0].array().join());
+
   const path = join(folder, 'table.csv');
   await tf.io.gfile.write(path, 'a,b\n1,2\n');
   assert.equal((await tf.io.gfile.glob(join(folder, '*.csv'))).length, 1);
@@ -31,12 +36,12 @@ async function useFiles(tf, folder) {
 }
 
 module.exports = async function runJob(tf) {
-  await train(tf);
+  const model = await train(tf);
   codeImages(tf);
   assert.equal(tf.strings.regexFullMatch('abc', 'a.*').item(), true);
   const folder = mkdtempSync('files-');
   try {
-    await useFiles(tf, folder);
+    await useFiles(tf, model, folder);
   } finally {
     rmSync(folder, { recursive: true });
   }

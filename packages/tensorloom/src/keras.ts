@@ -12,9 +12,12 @@ let loaded: typeof Keras | undefined;
 function loadKeras(): typeof Keras {
   if (loaded !== undefined) return loaded;
   const require = createRequire(import.meta.url);
+  const isSandbox = require.resolve('@tensorloom/keras').endsWith('.cjs');
   // Under a loader such as tsx, `require` keeps modules apart from `import`, and Keras would get a second core.
   for (const [name, exports] of Object.entries({ core, formats, gradients, ops, 'ops/internal': opsInternal })) {
     require.cache[require.resolve(`@tensorloom/${name}`)] ??= { exports, loaded: true } as NodeJS.Module;
+    // Jest ignores that, and gives `require` the CommonJS builds, which look here first.
+    if (isSandbox) Reflect.set(globalThis, Symbol.for(`@tensorloom/${name}`), exports);
   }
   return (loaded = require('@tensorloom/keras') as typeof Keras);
 }
