@@ -18,6 +18,6 @@ export const TENSORLOOM = 'tensorloom';
 export const PEERS = ['tf', 'tf-xla', 'jax', 'torch', 'torch-compile', 'onnxruntime'];
 
 /** The workloads that `workloads.ts` defines. They are named here so that the harness need not load Tensorloom. */
-export const WORKLOAD_NAMES = ['mlp', 'cnn', 'resnet20'] as const;
+export const WORKLOAD_NAMES = ['mlp', 'cnn', 'resnet20', 'lstm', 'gpt'] as const;
 
 export type WorkloadName = (typeof WORKLOAD_NAMES)[number];

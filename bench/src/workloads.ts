@@ -12,7 +12,7 @@ export interface Workload {
 }
 
 function batch(shape: number[]): Pick<Workload, 'inputs' | 'labels'> {
-  return { inputs: tf.random.normal(shape), labels: tf.random.uniform([shape[0]], { maxval: 10, dtype: 'int32' }) };
+  return { inputs: tf.random.normal(shape), labels: ids(10, [shape[0]]) };
 }
 
 function mlp(): Workload {
@@ -62,7 +62,37 @@ function resnet20(): Workload {
   return { model: new tf.keras.Model(image, logits), ...batch([64, 32, 32, 3]), optimizer };
 }
 
-export const WORKLOADS: Record<WorkloadName, () => Workload> = { mlp, cnn, resnet20 };
+function ids(limit: number, shape: number[]): tf.Tensor {
+  return tf.random.uniform(shape, { maxval: limit, dtype: 'int32' });
+}
+
+function lstm(): Workload {
+  const model = new tf.keras.Sequential([
+    tf.keras.input([80], { dtype: 'int32' }),
+    new layers.Embedding(10000, 128),
+    new layers.LSTM(128),
+    new layers.Dense(2),
+  ]);
+  return { model, inputs: ids(10000, [32, 80]), labels: ids(2, [32]), optimizer: new optimizers.Adam() };
+}
+
+function transformerBlock(x: tf.Tensor, width: number, heads: number): tf.Tensor {
+  const normalized = new layers.LayerNormalization().apply(x);
+  const attention = new layers.MultiHeadAttention(heads, width / heads);
+  const mixed = new layers.Add().apply([x, attention.apply([normalized, normalized], { useCausalMask: true })]);
+  const wide = new layers.Dense(4 * width, { activation: 'gelu' }).apply(new layers.LayerNormalization().apply(mixed));
+  return new layers.Add().apply([mixed, new layers.Dense(width).apply(wide)]);
+}
+
+function gpt(): Workload {
+  const tokens = tf.keras.input([128], { dtype: 'int32' });
+  let x = new layers.Embedding(256, 128).apply(tokens);
+  for (let depth = 0; depth < 4; depth++) x = transformerBlock(x, 128, 4);
+  const model = new tf.keras.Model(tokens, new layers.Dense(256).apply(new layers.LayerNormalization().apply(x)));
+  return { model, inputs: ids(256, [16, 128]), labels: ids(256, [16, 128]), optimizer: new optimizers.AdamW() };
+}
+
+export const WORKLOADS: Record<WorkloadName, () => Workload> = { mlp, cnn, resnet20, lstm, gpt };
 
 /** One training step: forward, cross-entropy, backward and update. It reads the loss back, as the peers do. */
 export function trainingStep({ model, inputs, labels, optimizer }: Workload): () => number {

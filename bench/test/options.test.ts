@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { parseOptions } from '../src/options.ts';
 
 test('times every workload by default', () => {
-  expect(parseOptions([])).toMatchObject({ workloads: ['mlp', 'cnn', 'resnet20'], python: 'python3', rounds: 3 });
+  expect(parseOptions([])).toMatchObject({ workloads: ['mlp', 'cnn', 'resnet20', 'lstm', 'gpt'], python: 'python3', rounds: 3 });
 });
 
 test('takes a choice of workloads and peers', () => {
@@ -12,7 +12,7 @@ test('takes a choice of workloads and peers', () => {
 });
 
 test.each([
-  [['vgg'], "A workload must be one of mlp, cnn, resnet20, got 'vgg'."],
+  [['vgg'], "A workload must be one of mlp, cnn, resnet20, lstm, gpt, got 'vgg'."],
   [['--peers', 'tf,mxnet'], "got 'mxnet'"],
   [['--rounds', '0'], "--rounds must be a positive integer, got '0'."],
 ])('rejects %j', (args, message) => {

@@ -1,5 +1,6 @@
-// The twin of the generator in recorded/record.py: both sides derive the same weights and inputs from it.
+// The twin of the generator in recorded/common.py: both sides derive the same weights and inputs from it.
 import * as tf from 'tensorloom';
+import { withMask } from '../src/layers/masks.ts';
 
 const MODULUS = 2 ** 31 - 1;
 
@@ -25,6 +26,32 @@ export class Generator {
   labels(count, kind) {
     const ids = this.ids(count, 3);
     return kind === 'ids' ? ids : tf.oneHot(ids, 3);
+  }
+
+  /** Floats, or ids below `limit`, of the shape and kind of `tensor`. */
+  like({ dtype, shape, size }, limit) {
+    return dtype === 'float32' ? this.floats(shape) : this.ids(size, limit).reshape(shape);
+  }
+
+  /** Replaces each `{ $kind: args }` in `spec` by the tensor or layer that it describes. */
+  make(spec) {
+    if (Array.isArray(spec)) return spec.map((each) => this.make(each));
+    if (spec === null || typeof spec !== 'object') return spec;
+    const makers = {
+      $floats: (...args) => this.floats(...args),
+      $ids: (shape, limit) => this.ids(product(shape), limit).reshape(shape),
+      $oneHot: (shape, limit) => tf.oneHot(makers.$ids(shape, limit), limit),
+      $bits: (...shape) => makers.$ids(shape, 3).greater(0),
+      $values: (values, dtype) => tf.constant(values, { dtype }),
+      $masked: (values, mask) => withMask(this.make(values), this.make(mask)),
+      $layer: (name, args, options) => {
+        const given = this.make(options);
+        return new tf.keras.layers[name](...this.make(args), given);
+      },
+    };
+    const [kind] = Object.keys(spec);
+    if (kind in makers) return makers[kind](...spec[kind]);
+    return Object.fromEntries(Object.entries(spec).map(([key, value]) => [key, this.make(value)]));
   }
 
   setWeights(layer) {

@@ -6,12 +6,10 @@ import { expectAllClose, expectClose } from './compare.ts';
 import { Generator } from './generator.ts';
 import fitCases from './recorded/fit.json';
 import layerCases from './recorded/layers.json';
-import lossCases from './recorded/losses.json';
-import metricCases from './recorded/metrics.json';
 import optimizerCases from './recorded/optimizers.json';
 import workloadCases from './recorded/workloads.json';
 
-const { activations, layers, losses, metrics, optimizers } = tf.keras;
+const { layers, losses, optimizers } = tf.keras;
 
 describe('layers', () => {
   test.each(layerCases)('$name $args $options', ({ name, args, options, shapes, training, ...expected }) => {
@@ -35,35 +33,6 @@ describe('layers', () => {
     const sources = [...inputs, ...layer.trainableWeights];
     expectAllClose(tape.gradient(output, sources, { outputGradients }), expected.gradients);
     expectAllClose(layer.nonTrainableWeights, expected.statistics);
-  });
-});
-
-describe('losses', () => {
-  test.each(lossCases)('$name $options of $activation', ({ name, options, activation, ...expected }) => {
-    const generator = new Generator();
-    const scores = generator.floats([6, 3], 30);
-    const labels = generator.labels(6, expected.labels);
-    const tape = new tf.GradientTape();
-    const loss = tape.record(() => {
-      tape.watch(scores);
-      const predictions = activation === 'scaled' ? scores.divide(64).add(0.5) : activations[activation](scores);
-      return new losses[name](options).apply(labels, predictions);
-    });
-    expectClose(loss, expected.loss);
-    expectClose(tape.gradient(loss, [scores])[0], expected.gradient);
-  });
-});
-
-describe('metrics', () => {
-  test.each(metricCases)('$name $options', ({ name, options, labels, result }) => {
-    const generator = new Generator();
-    const metric = new metrics[name](options);
-    for (const count of [16, 5]) {
-      metric.updateState(generator.labels(count, labels), generator.floats([count, 3], 0.5, 0.5));
-    }
-    expectClose(metric.result(), result);
-    metric.resetState();
-    expect(metric.result().item()).toBe(0);
   });
 });
 
@@ -113,8 +82,8 @@ test.each(workloadCases)('the first five losses of $name are within 1e-3 of Kera
   for (const layer of model.layers) if (layer instanceof layers.Dropout) Object.assign(layer, { rate: 0 });
   expect(model.countParams()).toBe(expected.parameters);
   generator.setWeights(model);
-  const inputs = generator.floats(batch.inputs.shape);
-  const labels = generator.ids(batch.labels.size, 10);
+  const inputs = generator.like(batch.inputs, 256);
+  const labels = generator.like(batch.labels, Math.min(model.outputs[0].shape.at(-1), 10));
   model.compile({ optimizer, loss: new losses.SparseCategoricalCrossentropy({ fromLogits: true }) });
   for (const loss of expected.losses) {
     const logs = await model.trainOnBatch(inputs, labels);

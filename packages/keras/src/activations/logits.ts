@@ -1,4 +1,4 @@
-import type { Tensor } from '@tensorloom/core';
+import type { DType, Tensor } from '@tensorloom/core';
 
 type Squashing = 'softmax' | 'sigmoid';
 
@@ -15,4 +15,12 @@ export function rememberLogits(probabilities: Probabilities, logits: Tensor, squ
 export function logitsBehind(probabilities: Probabilities, squashing: Squashing): Tensor | undefined {
   const source = probabilities[LOGITS];
   return source?.squashing === squashing ? source.logits : undefined;
+}
+
+/** A cast after which probabilities still know their logits. */
+export function castWithLogits(probabilities: Probabilities, dtype: DType): Tensor {
+  if (probabilities.dtype === dtype) return probabilities;
+  const source = probabilities[LOGITS];
+  const converted = probabilities.cast(dtype);
+  return source === undefined ? converted : rememberLogits(converted, source.logits.cast(dtype), source.squashing);
 }

@@ -4,6 +4,8 @@ import { Initializer } from './initializer.ts';
 
 /** Fills a weight with one value. */
 export class Constant extends Initializer {
+  static readonly positional = ['value'];
+
   readonly value: number;
 
   constructor(value = 0) {

@@ -31,7 +31,7 @@ abstract class NormalInitializer extends Initializer {
     const { mean = 0, stddev = 0.05, seed } = checkOptions(op, options, ['mean', 'stddev', 'seed']);
     checked(op, 'mean', mean, FINITE);
     checked(op, 'stddev', stddev, NON_NEGATIVE);
-    this.distribution = { mean, stddev, seed };
+    this.distribution = { mean, stddev, seed: seed ?? undefined };
   }
 
   override getConfig(): Config {
@@ -63,7 +63,7 @@ export class RandomUniform extends Initializer {
     const { minval = -0.05, maxval = 0.05, seed } = checkOptions(op, options, ['minval', 'maxval', 'seed']);
     checked(op, 'minval', minval, FINITE);
     checked(op, 'maxval', maxval, FINITE);
-    this.distribution = { minval, maxval, seed };
+    this.distribution = { minval, maxval, seed: seed ?? undefined };
   }
 
   override getConfig(): Config {

@@ -1,8 +1,11 @@
 import { invalidArgument, type Tensor } from '@tensorloom/core';
 import { lookUp } from '../names.ts';
+import { Circle } from './circle.ts';
 import * as crossentropy from './crossentropy.ts';
+import { CTC } from './ctc.ts';
 import * as hinge from './hinge.ts';
 import { Loss, type SampleFunction } from './loss.ts';
+import * as overlap from './overlap.ts';
 import * as regression from './regression.ts';
 
 /** A loss, the name of one, or a function that gives each sample's loss. */
@@ -11,7 +14,12 @@ export type LossIdentifier = Loss | SampleFunction | string;
 export const LOSSES: Readonly<Record<string, new () => Loss>> = {
   ...crossentropy,
   ...hinge,
+  ...overlap,
   ...regression,
+  Circle,
+  CTC,
+  bce: crossentropy.BinaryCrossentropy,
+  kld: regression.KLDivergence,
   mse: regression.MeanSquaredError,
   mae: regression.MeanAbsoluteError,
   mape: regression.MeanAbsolutePercentageError,

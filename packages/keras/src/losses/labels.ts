@@ -27,10 +27,11 @@ export function classIds(labels: Tensor, predictions: Tensor, remedy: string): T
 }
 
 /** Reads every label, and refuses one that is not among `classes`. */
-export function checkClassIds(labels: Tensor, classes: number): void {
+export function checkClassIds(labels: Tensor, classes: number, ignored?: number): void {
   const values = labels.data() as ArrayLike<number | bigint>;
   for (let index = 0; index < values.length; index++) {
     const label = values[index];
+    if (Number(label) === ignored) continue;
     if (label >= 0 && label < classes && Number.isInteger(Number(label))) continue;
     throw invalidArgument(
       `each label must be an integer in [0, ${classes}), got ${label} at index ${index}. ` +

@@ -1,9 +1,8 @@
-import { POSITIVE, checked, type Tensor } from '@tensorloom/core';
+import { POSITIVE, WHOLE, type Tensor } from '@tensorloom/core';
 import { abs, math, reduceMean, square } from '@tensorloom/ops';
-import type { Config } from '../config.ts';
 import { EPSILON } from './epsilon.ts';
 import { denseLabels } from './labels.ts';
-import { Loss, type LossOptions } from './loss.ts';
+import { ConfiguredLoss, Loss, type LossOptions } from './loss.ts';
 
 /** The mean of `(prediction - label)²` over the last axis. */
 export class MeanSquaredError extends Loss {
@@ -38,22 +37,17 @@ export class MeanSquaredLogarithmicError extends Loss {
 }
 
 /** Half the squared error up to `delta`, which is 1 by default, and a straight line beyond. */
-export class Huber extends Loss {
-  readonly delta: number;
+export class Huber extends ConfiguredLoss<{ delta: number }> {
+  protected static override readonly defaultName = 'huber_loss';
 
   constructor(options?: LossOptions & { readonly delta?: number }) {
-    super(options, ['delta']);
-    this.delta = checked('Huber', 'delta', options?.delta ?? 1, POSITIVE);
+    super(options, { delta: [1, POSITIVE] });
   }
 
   call(labels: Tensor, predictions: Tensor): Tensor {
     const error = abs(predictions.subtract(denseLabels(labels, predictions)));
-    const near = error.minimum(this.delta);
+    const near = error.minimum(this.settings.delta);
     return reduceMean(near.multiply(error.subtract(near.multiply(0.5))), { axis: -1 });
-  }
-
-  override getConfig(): Config {
-    return { ...super.getConfig(), delta: this.delta };
   }
 }
 
@@ -66,11 +60,16 @@ export class LogCosh extends Loss {
   }
 }
 
-/** Minus the cosine of the angle between prediction and label, along the last axis. */
-export class CosineSimilarity extends Loss {
+/** Minus the cosine of the angle between prediction and label, along an axis that is the last by default. */
+export class CosineSimilarity extends ConfiguredLoss<{ axis: number }> {
+  constructor(options?: LossOptions & { readonly axis?: number }) {
+    super(options, { axis: [-1, WHOLE] });
+  }
+
   call(labels: Tensor, predictions: Tensor): Tensor {
-    const [got, wanted] = [predictions, denseLabels(labels, predictions)].map((x) => math.l2Normalize(x, { axis: -1 }));
-    return got.multiply(wanted).reduceSum({ axis: -1 }).negative();
+    const { axis } = this.settings;
+    const [got, wanted] = [predictions, denseLabels(labels, predictions)].map((x) => math.l2Normalize(x, { axis }));
+    return got.multiply(wanted).reduceSum({ axis }).negative();
   }
 }
 

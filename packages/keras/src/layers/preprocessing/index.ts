@@ -1,0 +1,13 @@
+export type { AdaptOptions } from './adaptable.ts';
+export * from './category-encoding.ts';
+export * from './colours.ts';
+export * from './discretization.ts';
+export type { OutputMode } from './encoding.ts';
+export { HashedCrossing, Hashing } from './hashing.ts';
+export * from './lookups.ts';
+export * from './mel-spectrogram.ts';
+export * from './normalization.ts';
+export * from './pipeline.ts';
+export * from './sizes.ts';
+export * from './text-vectorization.ts';
+export * from './warps.ts';

@@ -1,0 +1,28 @@
+import { describeValue, invalidArgument, type Tensor } from '@tensorloom/core';
+import { serialize, type Config } from '../../config.ts';
+import { Layer, type LayerOptions } from '../layer.ts';
+
+/** Applies some layers in turn. Unlike a Sequential it is no model, which suits a dataset's `map`. */
+export class Pipeline extends Layer {
+  static readonly positional = ['layers'];
+
+  /** Under the name that it has in a file. */
+  readonly pipelineLayers: readonly Layer[];
+  protected override autocast = false;
+
+  constructor(layers: readonly Layer[], options?: LayerOptions) {
+    super(options);
+    if (!Array.isArray(layers) || !layers.every((layer) => layer instanceof Layer)) {
+      throw invalidArgument(`layers must be a list of layers, got ${describeValue(layers)}.`, this.label);
+    }
+    this.pipelineLayers = [...layers];
+  }
+
+  override getConfig(): Config {
+    return { name: this.name, layers: this.pipelineLayers.map(serialize) };
+  }
+
+  protected call(x: Tensor): Tensor {
+    return this.pipelineLayers.reduce((changed, layer) => layer.apply(changed), x);
+  }
+}
