@@ -3,18 +3,25 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
-import { THIRD_PARTY, eagerImports, joinedEntries, sandboxedLibraries } from './scripts/tsup/plugins.ts';
+import {
+  THIRD_PARTY,
+  eagerImports,
+  joinedEntries,
+  sandboxRequire,
+  sandboxedLibraries,
+} from './scripts/tsup/plugins.ts';
 
 const SHIMS = resolve('../../scripts/tsup');
 const manifest = readFileSync('package.json', 'utf8');
 const { name, imports = {} } = JSON.parse(manifest);
 const entries = ['index', 'internal'].filter((entry) => existsSync(`src/${entry}.ts`));
 
-function common(moduleUrl: string): Options {
+function common(moduleUrl: string, plugins: Options['esbuildPlugins'] = []): Options {
   return {
     target: 'node20',
     tsconfig: 'tsconfig.build.json',
     removeNodeProtocol: false,
+    esbuildPlugins: [sandboxRequire(SHIMS), ...plugins],
     inject: [`${SHIMS}/installed-location.js`],
     define: { 'import.meta.url': 'installedLocation.url', MODULE_URL: moduleUrl, PACKAGE_NAME: JSON.stringify(name) },
   };
@@ -28,20 +35,18 @@ const forNode: Options = {
 
 /** A bundler cannot follow a lazy import, and Node would then load a second copy of core for it. */
 const forBundlers: Options = {
-  ...common('import.meta.url'),
+  ...common('import.meta.url', [eagerImports(imports)]),
   entry: { eager: 'src/index.ts' },
   format: 'esm',
   splitting: false,
-  esbuildPlugins: [eagerImports(imports)],
 };
 
 /** Jest has no require(esm). */
 const forSandboxes: Options = {
-  ...common('undefined'),
+  ...common('undefined', [joinedEntries(entries), eagerImports(imports), sandboxedLibraries()]),
   entry: { entries: 'src/index.ts' },
   format: 'cjs',
   noExternal: [THIRD_PARTY],
-  esbuildPlugins: [joinedEntries(entries), eagerImports(imports), sandboxedLibraries(SHIMS)],
   esbuildOptions(options) {
     options.supported = { 'dynamic-import': false };
   },

@@ -18,14 +18,23 @@ export function eagerImports(imports: LazyImports): Plugin {
   };
 }
 
-/** Loads every library through `sandbox-require.js`, which is in `folder`. */
-export function sandboxedLibraries(folder: string): Plugin {
+/** Puts `sandbox-require.js`, which is in `folder`, in the place of `node:module`. */
+export function sandboxRequire(folder: string): Plugin {
   return {
-    name: 'sandboxed-libraries',
+    name: 'sandbox-require',
     setup(build) {
       build.onResolve({ filter: /^node:module$/ }, ({ importer }) =>
         importer.startsWith(folder) ? undefined : { path: resolve(folder, 'sandbox-require.js') },
       );
+    },
+  };
+}
+
+/** Loads every library through `sandbox-require.js`. */
+export function sandboxedLibraries(): Plugin {
+  return {
+    name: 'sandboxed-libraries',
+    setup(build) {
       build.onResolve({ filter: /^[@a-z]/ }, ({ path, kind, namespace }) => {
         if (kind === 'entry-point' || !THIRD_PARTY.test(path)) return undefined;
         if (kind === 'dynamic-import') return { path, namespace: 'imported-library' };

@@ -1,4 +1,4 @@
-// Takes the place of `node:module` in the CommonJS build. The `require` of a sandbox such as Jest's cannot load an ES
+// Takes the place of `node:module` in every build. The `require` of a sandbox such as Jest's cannot load an ES
 // module, so Node's own loads the libraries that have no other form.
 import { createRequire as createSandboxRequire } from 'node:module';
 import { runInThisContext } from 'node:vm';
@@ -21,7 +21,7 @@ export function createRequire(origin) {
   return Object.assign(require, { resolve: sandboxed.resolve, cache: sandboxed.cache });
 }
 
-/** What each `import` of a library becomes. */
+/** What each `import` of a library becomes in the CommonJS build. */
 export function loadLibrary(name) {
   return createRequire(import.meta.url)(name);
 }
