@@ -14,7 +14,10 @@ import { Configured } from '../configured.ts';
 import type { LayerOptions } from '../layer.ts';
 import { inDType, widened } from '../tensors.ts';
 
-const WINDOWS = { hann: signal.hannWindow, hamming: signal.hammingWindow };
+const WINDOWS: Record<'hann' | 'hamming', typeof signal.hannWindow> = {
+  hann: signal.hannWindow,
+  hamming: signal.hammingWindow,
+};
 
 interface Settings {
   /** 2048 by default. */
