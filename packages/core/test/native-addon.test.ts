@@ -47,7 +47,7 @@ test.each([
     'an old glibc',
     failingWith("libc.so.6: version `GLIBC_2.34' not found"),
     DEBIAN,
-    /glibc 2\.34 or later.* has 2\.31/,
+    /GLIBC_2\.34.*glibc, 2\.31, is too old/,
   ],
   ['a missing library', failingWith('libdnnl.so: cannot open shared object file'), DEBIAN, /it needs is missing/],
 ])('explains %s', (_, files, host, explanation) => {

@@ -72,9 +72,7 @@ function explainFailure(message: string, host: HostPlatform): string {
     return 'Run Node.js without --no-addons, and with --allow-addons under the permission model.';
   }
   if (usesMusl(host)) return MUSL;
-  const glibc = /GLIBC_([\d.]+)/.exec(message)?.[1];
-  if (glibc)
-    return `It needs glibc ${glibc} or later, and this system has ${host.glibc()}. Upgrade, or ${FROM_SOURCE}.`;
+  if (/GLIBC_/.test(message)) return `This system's glibc, ${host.glibc()}, is too old. Upgrade, or ${FROM_SOURCE}.`;
   if (/GLIBCXX_|CXXABI_/.test(message)) return `This system's C++ library is too old. Upgrade, or ${FROM_SOURCE}.`;
   if (/ELF|mach-o|architecture|Exec format|too short/i.test(message)) {
     return `It is damaged, or was built for a platform other than ${host.name}. Install it again on this machine.`;
