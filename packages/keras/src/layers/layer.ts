@@ -218,6 +218,9 @@ export abstract class Layer<Inputs extends Tensors = Tensor, Outputs extends Ten
     assignAll(this.ownWeights(), values, this.label);
   }
 
+  /** What a file calls those variables, if it does not number them. */
+  storedNames?(): readonly string[];
+
   saveAssets?(): Assets;
 
   loadAssets?(assets: Assets): void;

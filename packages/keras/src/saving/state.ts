@@ -64,10 +64,10 @@ export interface State {
 /** The values as they are now. The caller disposes of them. */
 export function captureState(model: AnyModel): State {
   const state: State = { variables: new Map(), assets: new Map() };
-  const store = (path: string, values: readonly Tensor[]): void =>
-    values.forEach((value, index) => state.variables.set(`${path}vars/${index}`, value.retain()));
+  const store = (path: string, values: readonly Tensor[], names: readonly string[] = []): void =>
+    values.forEach((value, index) => state.variables.set(`${path}vars/${names[index] ?? index}`, value.retain()));
   for (const [layer, path] of pathsOf(model)) {
-    store(path, layer.saveOwnVariables());
+    store(path, layer.saveOwnVariables(), layer.storedNames?.());
     for (const [name, bytes] of Object.entries(layer.saveAssets?.() ?? {})) state.assets.set(path + name, bytes);
   }
   if (!model.hasOptimizer) return state;
@@ -95,10 +95,10 @@ export class StoredVariables {
     this.left = new Map([...variables].map(([path, value]) => [plainPath(path), value]));
   }
 
-  take(path: string): Tensor[] {
+  take(path: string, names: readonly string[] = []): Tensor[] {
     const values: Tensor[] = [];
     for (;;) {
-      const key = plainPath(`${path}vars/${values.length}`);
+      const key = plainPath(`${path}vars/${names[values.length] ?? values.length}`);
       const value = this.left.get(key);
       if (value === undefined) return values;
       values.push(value);
@@ -118,7 +118,11 @@ export async function restoreLayers(
   stored: StoredVariables,
   assetsAt?: (path: string) => Promise<Assets>,
 ): Promise<void> {
-  const steps = [...pathsOf(model)].map(([layer, path]) => ({ layer, path, values: stored.take(path) }));
+  const steps = [...pathsOf(model)].map(([layer, path]) => ({
+    layer,
+    path,
+    values: stored.take(path, layer.storedNames?.()),
+  }));
   stored.checkNoneLeft();
   for (const { layer, values } of steps) layer.loadOwnVariables(values);
   for (const { layer, path } of steps) if (layer.loadAssets && assetsAt) layer.loadAssets(await assetsAt(path));

@@ -16,7 +16,7 @@ import type { LayerOptions } from '../layer.ts';
 import { inDType } from '../tensors.ts';
 import { Adaptable, requireFinite, type Learner } from './adaptable.ts';
 import { DENSE_ONLY, VECTOR_MODES, encode, type OutputMode } from './encoding.ts';
-import { compress, merge, summarize, type Point } from './quantiles.ts';
+import { Quantiles } from './quantiles.ts';
 
 interface Settings {
   /** In rising order. A value that equals one belongs to the bin above it. */
@@ -84,13 +84,10 @@ export class Discretization extends Adaptable<Settings> {
   protected learner(): Learner {
     const { numBins, epsilon } = this.settings;
     if (numBins === undefined) throw invalidArgument('adapt must know numBins, got a layer without it.');
-    let summary: readonly Point[] = [];
-    const update = (batch: Tensor): void => {
-      summary = merge(summarize(requireFinite(batch.cast('float32')).data('float32'), epsilon), summary, epsilon);
-    };
+    const quantiles = new Quantiles(epsilon);
+    const update = (batch: Tensor): void => quantiles.add(requireFinite(batch.cast('float32')).data('float32'));
     const finish = (): void => {
-      const tops = compress(summary, 1 / numBins, numBins);
-      this.#boundaries = tops.slice(0, -1).map(({ value }) => value);
+      this.#boundaries = quantiles.boundaries(numBins);
       this.#edges.assign(this.edges());
     };
     return { update, finish };

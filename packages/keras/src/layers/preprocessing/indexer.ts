@@ -133,8 +133,7 @@ export abstract class Indexer<
     return { ...config, vocabulary: this.getVocabulary(), idfWeights };
   }
 
-  /** @internal What a file calls its variables, which for other layers are numbered. */
-  get storedNames(): readonly string[] {
+  override storedNames(): readonly string[] {
     return ['idf_weights'];
   }
 

@@ -1,13 +1,17 @@
-// A summary of a stream of numbers in bounded memory, made as Keras makes it so that the quantiles agree.
+// The quantiles of a stream of numbers in bounded memory. Those of one batch are the ones that Keras finds.
+
+/** Each merge shifts a summary a little, so batches are pooled up to this many values, and merged finely. */
+const POOL_SIZE = 2 ** 20;
+const REFINEMENT = 100;
 
 /** A value that stands for so many of the stream's. A summary is a list of them in order. */
-export interface Point {
+interface Point {
   readonly value: number;
   readonly weight: number;
 }
 
 /** Evenly spaced values of a batch, about `1 / epsilon` of them. */
-export function summarize(values: Float32Array, epsilon: number): Point[] {
+function summarize(values: Float32Array, epsilon: number): Point[] {
   const sorted = values.toSorted();
   const weight = Math.max(sorted.length / (1 / epsilon), 1);
   const points: Point[] = [];
@@ -18,7 +22,7 @@ export function summarize(values: Float32Array, epsilon: number): Point[] {
 }
 
 /** At most `count` points of equal weight, each `step` of the total. */
-export function compress(points: readonly Point[], step: number, count = Math.ceil(1 / step)): readonly Point[] {
+function compress(points: readonly Point[], step: number, count = Math.ceil(1 / step)): readonly Point[] {
   if (points.length * step < 1) return points;
   let total = 0;
   const reached = points.map(({ weight }) => (total += weight));
@@ -35,9 +39,31 @@ export function compress(points: readonly Point[], step: number, count = Math.ce
   });
 }
 
-export function merge(first: readonly Point[], second: readonly Point[], epsilon: number): readonly Point[] {
-  return compress(
-    [...first, ...second].sort((a, b) => a.value - b.value),
-    epsilon,
-  );
+export class Quantiles {
+  private summary: readonly Point[] = [];
+  private pool: Float32Array[] = [];
+  private pooled = 0;
+
+  /** `epsilon` is the part of the values by which a quantile may be off. */
+  constructor(private readonly epsilon: number) {}
+
+  add(values: Float32Array): void {
+    if (this.pooled >= POOL_SIZE) this.drain(this.epsilon / REFINEMENT);
+    this.pool.push(values.slice());
+    this.pooled += values.length;
+  }
+
+  /** The values that cut all that was added into `count` equal parts. There are fewer if the values are too few. */
+  boundaries(count: number): number[] {
+    this.drain(this.epsilon);
+    const tops = compress(this.summary, 1 / count, count);
+    return tops.slice(0, -1).map(({ value }) => value);
+  }
+
+  private drain(epsilon: number): void {
+    const values = new Float32Array(this.pooled);
+    for (const batch of this.pool) values.set(batch, (this.pooled -= batch.length));
+    const points = [...summarize(values, epsilon), ...this.summary].sort((a, b) => a.value - b.value);
+    [this.summary, this.pool] = [compress(points, epsilon), []];
+  }
 }

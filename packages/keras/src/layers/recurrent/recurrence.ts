@@ -121,6 +121,8 @@ function backward(
   upstream: RecurrenceResult,
 ): Tensor[][] {
   const sequences = [...sums, ...earlier, ...tensorsIn(upstream.history), ...tensorsIn(mask)];
+  // Laid out once for the products of the loop, which would otherwise each rearrange it.
+  const transposed = terms.map(({ kernel }) => (kernel?.rank === 2 ? kernel.transpose() : undefined));
   const step = (
     rows: readonly Tensor[],
     [first, ...others]: readonly Tensor[],
@@ -131,7 +133,11 @@ function backward(
       earlier: rest.splice(0, earlier.length),
       mask: mask && rest.pop(),
     };
-    const [states, outputs] = stepBack(rule, terms, saved, [upstream.history ? first.add(rest[0]) : first, ...others]);
+    const laidOut = terms.map((term, index) => ({ ...term, kernel: transposed[index]?.transpose() ?? term.kernel }));
+    const [states, outputs] = stepBack(rule, laidOut, saved, [
+      upstream.history ? first.add(rest[0]) : first,
+      ...others,
+    ]);
     return { states, outputs };
   };
   const { states, outputs: byInput } = overSteps(sequences, upstream.states, step, 'backwards');
