@@ -36,6 +36,12 @@ class BodyLowering extends Lowering {
     return this.parameter(this.sources.push({ outer, fixed: false }) - 1, outer, true);
   }
 
+  /** What a loop's body sees of one of its values. */
+  enter(input: Tensor, invariant: boolean): Tensor {
+    if (invariant) return this.borrow(input);
+    return carriedAs(input, this.wrap(this.slot(this.parent.valueOf(carriedPart(input)))));
+  }
+
   outerOf(parameter: Value): Value {
     return this.sources[(parameter.source.attrs as { index: number }).index].outer;
   }
@@ -93,6 +99,19 @@ function enclosing(): Lowering {
   throw new NeedsData();
 }
 
+/** Gives each blank list the rows that the body would, which a trial that is thrown away finds out. */
+function withListsShaped(body: Body, inputs: readonly Tensor[], invariant: readonly boolean[]): readonly Tensor[] {
+  const blankOf = (input: Tensor): DenseList['blank'] => (input instanceof DenseList ? input.blank : undefined);
+  if (!inputs.some(blankOf)) return inputs;
+  const trial = new BodyLowering(enclosing());
+  const state = inputs.map((input, index) => (blankOf(input) ? input : trial.enter(input, invariant[index])));
+  const next = trial.run(() => body(state));
+  return inputs.map((input, index) => {
+    const rows = blankOf(input)?.zeros(carriedPart(next[index]).shape.slice(1));
+    return rows === undefined ? input : new DenseList(rows);
+  });
+}
+
 /**
  * In an expansion: a loop whose state keeps its shapes. `condition` gives a bool scalar. `invariant` marks the inputs
  * that the body passes through.
@@ -100,17 +119,14 @@ function enclosing(): Lowering {
 export function lowerLoop(
   condition: Body,
   body: Body,
-  inputs: readonly Tensor[],
+  given: readonly Tensor[],
   invariant: readonly boolean[],
 ): Tensor[] {
   const parent = enclosing();
+  const inputs = withListsShaped(body, given, invariant);
   const first = parent.valueOf(condition(inputs)[0]);
   const inner = new BodyLowering(parent);
-  const state = inputs.map((input, index) =>
-    invariant[index]
-      ? inner.borrow(input)
-      : carriedAs(input, inner.wrap(inner.slot(parent.valueOf(carriedPart(input))))),
-  );
+  const state = inputs.map((input, index) => inner.enter(input, invariant[index]));
   const next = inner.run(() => body(state));
   const carried = [...inputs.keys()].filter((index) => !invariant[index]);
   const carry = carried.map((index) => ({

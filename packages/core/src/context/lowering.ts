@@ -6,8 +6,8 @@ import type { ValueType } from '../primitives/type-rule.ts';
 import { assignVariableOp, readVariableOp } from '../primitives/variable-ops.ts';
 import type { Attrs } from '../registry/attrs.ts';
 import type { Op } from '../registry/op.ts';
-import { isPlain } from '../tensor/dtype.ts';
-import { compatibleShapes } from '../tensor/shape.ts';
+import { isPlain, type DType } from '../tensor/dtype.ts';
+import { compatibleShapes, type Shape } from '../tensor/shape.ts';
 import {
   SymbolicTensor,
   formatType,
@@ -44,14 +44,29 @@ class LoweredTensor extends SymbolicTensor {
   }
 }
 
+/** The rows of a list that holds nothing yet, and whose first item will settle their shape. */
+export interface BlankRows {
+  readonly dtype: DType;
+  zeros(itemShape: Shape): Tensor;
+}
+
 /** A list whose length and element shape are fixed, held as one tensor of rows. It cannot leave its plan. */
 export class DenseList extends SymbolicTensor {
-  constructor(readonly rows: Tensor) {
+  constructor(private readonly held: Tensor | BlankRows) {
     super({ dtype: 'variant', shape: [] });
   }
 
+  get rows(): Tensor {
+    if (this.blank === undefined) return this.held as Tensor;
+    throw new NeedsData();
+  }
+
+  get blank(): BlankRows | undefined {
+    return 'zeros' in this.held ? this.held : undefined;
+  }
+
   override get type(): TensorType {
-    return { ...super.type, content: { dtype: this.rows.dtype, shape: null } };
+    return { ...super.type, content: { dtype: this.held.dtype, shape: null } };
   }
 
   knownValues(): undefined {

@@ -4,9 +4,9 @@ import type { Op } from '../registry/op.ts';
 import { stringTensor, stringsOf } from '../tensor/constant.ts';
 import { isPlain, type DType } from '../tensor/dtype.ts';
 import { bytesOf } from '../tensor/elements.ts';
-import type { Shape } from '../tensor/shape.ts';
+import { sizeOf, type Shape } from '../tensor/shape.ts';
 import { Storage } from '../tensor/storage.ts';
-import { StringWriter, allocatePositions, type PackedStrings } from '../tensor/strings.ts';
+import { PackedStrings, allocatePositions } from '../tensor/strings.ts';
 import { EagerTensor } from '../tensor/tensor.ts';
 
 const MOVES = [
@@ -23,21 +23,15 @@ const MOVES = [
 ];
 const COMPARISONS = ['equal', 'notEqual'];
 
-/** The strings at some positions in `sources`, which are counted through one after another. */
-function pickStrings(sources: readonly PackedStrings[], positions: Int32Array): PackedStrings {
-  if (sources.length === 1) return sources[0].gather(positions);
-  const firsts = [0];
-  const owners = allocatePositions(sources.reduce((total, { count }) => total + count, 0));
-  sources.forEach(({ count }, owner) => {
-    firsts.push(firsts[owner] + count);
-    owners.fill(owner, firsts[owner], firsts[owner + 1]);
-  });
-  const out = new StringWriter(positions.length);
-  for (let i = 0; i < positions.length; i++) {
-    const owner = owners[positions[i]];
-    out.appendString(sources[owner], positions[i] - firsts[owner]).end();
-  }
-  return out.finish();
+/** Whether they are all one string, as a scalar is once it has been broadcast. */
+function isRepeated({ starts, ends, count }: PackedStrings): boolean {
+  for (let i = 1; i < count; i++) if (starts[i] !== starts[0] || ends[i] !== ends[0]) return false;
+  return count > 0;
+}
+
+/** Whether a move gives the elements of its inputs one after another, as they already lie. */
+function keepsOrder(action: string, attrs: Attrs, [{ shape }]: readonly EagerTensor[]): boolean {
+  return action === 'concat' && sizeOf(shape.slice(0, attrs.axis as number)) === 1;
 }
 
 /**
@@ -56,11 +50,23 @@ export function runOnObjects(
   if (!comparing && !MOVES.includes(action)) {
     throw new TensorloomError('Unimplemented', `'${action}' needs numbers, got ${dtype}.`);
   }
+  if (action === 'broadcast' && dtype === 'string' && inputs[0].size === 1) {
+    const [{ bytes, starts, ends }, shape] = [stringsOf(inputs[0]), attrs.shape as Shape];
+    const repeated = ([position]: Int32Array): Int32Array => allocatePositions(sizeOf(shape)).fill(position);
+    return [stringTensor(new PackedStrings(bytes, repeated(starts), repeated(ends)), shape)];
+  }
   if (action === 'reshape') return [inputs[0].share(attrs.shape as Shape)];
 
+  if (dtype === 'string' && keepsOrder(action, attrs, inputs)) {
+    const [{ shape }] = op.infer(inputs, attrs);
+    return [stringTensor(PackedStrings.concat(inputs.map(stringsOf)), shape as Shape)];
+  }
+
   const numbers = new Map<string, number>();
+  const single = comparing ? inputs.find((input) => isRepeated(stringsOf(input))) : undefined;
   let next = 0;
   const numbersOf = (input: EagerTensor): Int32Array => {
+    if (single !== undefined) return stringsOf(input).differences(stringsOf(single).at(0));
     if (comparing) return stringsOf(input).numbered(numbers);
     const positions = allocatePositions(input.size);
     for (let i = 0; i < positions.length; i++) positions[i] = next + i;
@@ -75,7 +81,8 @@ export function runOnObjects(
   if (comparing) return [result];
   const sources = inputs.filter((input) => !isPlain(input.dtype));
   const positions = result.data('int32');
-  if (dtype === 'string') return [stringTensor(pickStrings(sources.map(stringsOf), positions), result.shape)];
+  if (dtype === 'string')
+    return [stringTensor(PackedStrings.concat(sources.map(stringsOf)).gather(positions), result.shape)];
   const objects = sources.flatMap(({ storage }) => storage.objects as object[]);
   const picked = Array.from(positions, (position) => objects[position]);
   return [new EagerTensor(dtype, result.shape, Storage.ofObjects(picked))];

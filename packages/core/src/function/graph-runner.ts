@@ -13,7 +13,7 @@ import { identityOf } from '../registry/attrs.ts';
 import type { EagerTensor, Tensor } from '../tensor/tensor.ts';
 import { allReady, atNode, runNode, serveNode, serveProgram } from './run-steps.ts';
 
-const MAX_CACHED_PLANS = 128;
+const MAX_CACHED_PLANS = 256;
 const NONE: ReadonlySet<number> = new Set();
 
 /**

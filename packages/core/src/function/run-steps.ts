@@ -15,8 +15,10 @@ import type { EagerTensor } from '../tensor/tensor.ts';
 
 type Server = (inputs: readonly EagerTensor[], attrs: Attrs) => Paced<EagerTensor[]>;
 
-/** A plan that touches no more than this takes about as long as handing it to another thread. */
-const MAX_BRIEF_BYTES = 1 << 17;
+/** A plan that touches no more than this takes less time than handing it to another thread. */
+const MAX_BRIEF_BYTES = 1 << 15;
+/** So does one that has come back from there this quickly, near enough. */
+const MAX_BRIEF_MS = 0.2;
 
 /** Enough that a backend never idles between plans. The rest wait in JavaScript, where they can be aborted. */
 const queued = new Gate(3);
@@ -54,24 +56,29 @@ export function allReady(tensors: readonly EagerTensor[]): Promise<unknown> | un
   return Promise.all(tensors.map(({ storage }) => storage.settled()));
 }
 
+/** A loop may run for ever, and an update has to wait for the runs that read its variable. */
+function mayTakeLong({ steps, inputs }: Plan): boolean {
+  return steps.some((step) => 'bodies' in step) || inputs.some(({ mutable }) => mutable);
+}
+
 function isBrief(plan: Plan): boolean {
   let brief = briefPlans.get(plan);
   if (brief === undefined) {
     const places = plan.steps.flatMap(({ inputs, outputs }) => [...inputs, ...outputs]);
     const bytes = places.reduce((sum, { byteLength }) => sum + byteLength, 0);
-    // A loop may run for ever, and an update has to wait for the runs that read its variable.
-    const mayWait = plan.steps.some((step) => 'bodies' in step) || plan.inputs.some(({ mutable }) => mutable);
-    briefPlans.set(plan, (brief = bytes <= MAX_BRIEF_BYTES && !mayWait));
+    briefPlans.set(plan, (brief = bytes <= MAX_BRIEF_BYTES && !mayTakeLong(plan)));
   }
   return brief;
 }
 
 function* runQueued(program: CompiledProgram, inputs: readonly EagerTensor[]): Paced<EagerTensor[]> {
+  const start = performance.now();
   const { results, done } = program.start(inputs);
   // An aborted call leaves nobody to hear that its run failed.
   done.catch(() => undefined);
   try {
     yield done;
+    if (performance.now() - start < MAX_BRIEF_MS && !mayTakeLong(program.plan)) briefPlans.set(program.plan, true);
     return results.map((result) => result.share());
   } finally {
     for (const result of results) result.dispose();

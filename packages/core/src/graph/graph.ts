@@ -1,4 +1,4 @@
-import { TensorloomError, captureCallSite, invalidArgument } from '../errors.ts';
+import { TensorloomError, captureCallSite, invalidArgument, type CallSite } from '../errors.ts';
 import { NO_ATTRS, type Attrs } from '../registry/attrs.ts';
 import type { Op } from '../registry/op.ts';
 import { isInteger } from '../tensor/dtype.ts';
@@ -13,6 +13,8 @@ export interface NodeOptions {
   readonly device?: string;
   /** Attrs whose names start with `_`. */
   readonly annotations?: Attrs;
+  /** @internal By default, the caller's stack, which says nothing of a node that was read from a file. */
+  readonly createdAt?: CallSite;
 }
 
 /** Shape arithmetic is followed while tracing only for vectors as short as a shape. */
@@ -87,7 +89,7 @@ export class Graph {
   uniqueName(base: string): string {
     for (let count = this.nameCounts.get(base) ?? 0; ; count++) {
       const name = count === 0 ? base : `${base}_${count}`;
-      if (this.byName.has(name)) continue;
+      if (this.byName.has(name) || (count > 0 && this.nameCounts.has(name))) continue;
       this.nameCounts.set(base, count + 1);
       return name;
     }
@@ -97,17 +99,18 @@ export class Graph {
     op: Op,
     inputs: readonly GraphTensor[],
     attrs: Attrs,
-    { name = this.uniqueName(nameStem(op)), controlInputs = [], device = '', annotations = NO_ATTRS }: NodeOptions,
+    options: NodeOptions,
     types: readonly TensorType[],
     values: KnownValues | undefined,
   ): GraphNode {
+    const { name = this.uniqueName(nameStem(op)), controlInputs = [], device = '', annotations = NO_ATTRS } = options;
     if (!NODE_NAME.test(name)) throw invalidArgument(`a node's name must match ${NODE_NAME.source}, got '${name}'.`);
     if (this.byName.has(name)) throw invalidArgument(`a node's name must be new to the graph, got '${name}'.`);
     const foreign = controlInputs.find((node) => node?.graph !== this);
     if (foreign !== undefined)
       throw invalidArgument(`a control input must be a node of this graph, got '${foreign.name}'.`);
     const outputs: GraphTensor[] = [];
-    const [index, createdAt] = [this.added.length, captureCallSite()];
+    const [index, createdAt] = [this.added.length, options.createdAt ?? captureCallSite()];
     const node = new GraphNode({
       graph: this,
       index,

@@ -53,6 +53,26 @@ export class PackedStrings {
     return out.finish();
   }
 
+  /** All the strings of each part in turn. It copies their bytes whole, and so touches no string. */
+  static concat(parts: readonly PackedStrings[]): PackedStrings {
+    if (parts.length === 1) return parts[0];
+    const total = parts.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    checkTotal(total);
+    const count = parts.reduce((sum, part) => sum + part.count, 0);
+    const [bytes, starts, ends] = [allocateBytes(total), allocatePositions(count), allocatePositions(count)];
+    let [first, offset] = [0, 0];
+    for (const part of parts) {
+      bytes.set(part.bytes, offset);
+      for (let i = 0; i < part.count; i++) {
+        starts[first + i] = part.starts[i] + offset;
+        ends[first + i] = part.ends[i] + offset;
+      }
+      first += part.count;
+      offset += part.bytes.length;
+    }
+    return new PackedStrings(bytes, starts, ends);
+  }
+
   /** Borrowed, so not to be written to. */
   at(index: number): Uint8Array {
     return this.bytes.subarray(this.starts[index], this.ends[index]);
@@ -100,6 +120,19 @@ export class PackedStrings {
     const out = new StringWriter(this.count, this.totalLength());
     for (let i = 0; i < this.count; i++) out.appendString(this, i).end();
     return out.finish();
+  }
+
+  /** 0 for each string that is `text`, and 1 for each other. */
+  differences(text: Uint8Array): Int32Array {
+    const { bytes, starts, ends, count } = this;
+    const differs = allocatePositions(count);
+    for (let i = 0; i < count; i++) {
+      const start = starts[i];
+      let same = ends[i] - start === text.length;
+      for (let at = 0; same && at < text.length; at++) same = bytes[start + at] === text[at];
+      if (!same) differs[i] = 1;
+    }
+    return differs;
   }
 
   /** A number for each string, which equal ones share. `numbers` has those that were given out before. */

@@ -1,6 +1,5 @@
 // Gives a selection its variables, tables and assets, and makes functions of its steps.
 import {
-  AssignVariableOp,
   TensorloomError,
   Variable,
   VariableCell,
@@ -19,17 +18,30 @@ import {
 import { parseRegion } from '../checkpoint/slices.ts';
 import { readAttr } from '../graphdef/attr-values.ts';
 import { located, unimplemented } from '../graphdef/failures.ts';
-import { GIVEN, byName, newStep, type Ref, type Step } from '../graphdef/import/steps.ts';
+import { GIVEN, newStep, type Ref, type Step } from '../graphdef/import/steps.ts';
 import { inFile } from '../source/failures.ts';
 import type { Endpoints, GraphFormat } from './graph-file.ts';
-import { feedName, neededBy, outputOf, tracePart } from './parts.ts';
-import { Resources } from './resources.ts';
+import { feedName, neededBy, outputOf, sourceFinder, tracePart } from './parts.ts';
+import { Resources, createsResource, identify } from './resources.ts';
 import { RESTORE, type ModelGraph, type Selection } from './selection.ts';
 import { weightsAmong } from './weights.ts';
 
 /** TensorFlow.js has no int64, so its models take and give int32 wherever their graphs have that. */
 export function outerType(type: TensorSpec, format: GraphFormat): TensorSpec {
   return format === 'TF.js graph' && type.dtype === 'int64' ? { ...type, dtype: 'int32' } : type;
+}
+
+/** Does a step that only gives a variable a known value, as nearly all of a saver's do, with no graph built for it. */
+function assignsAtOnce(
+  { op, inputs }: Step,
+  sourceOf: (ref: Ref) => Step | undefined,
+  values: ReadonlyMap<string | undefined, Tensor>,
+): boolean {
+  const [resource, value] = inputs.map((ref) => values.get(sourceOf(ref)?.name));
+  if (op !== 'AssignVariableOp' || resource === undefined || value === undefined) return false;
+  const cell = VariableCell.of(resource);
+  located('variable', cell.name, () => cell.assign(value as EagerTensor));
+  return true;
 }
 
 export class Assembly {
@@ -93,12 +105,11 @@ export class Assembly {
   }
 
   private constantFinder(steps: readonly Step[]): (ref: Ref) => Tensor {
-    const named = byName(steps);
-    return ({ node }) => {
-      let step = named.get(node);
-      for (let hops = 0; step?.op === 'Identity' && hops < steps.length; hops++) step = named.get(step.inputs[0]?.node);
+    const sourceOf = sourceFinder(steps);
+    return (ref) => {
+      const step = sourceOf(ref);
       if (step?.op === 'Const') return this.graph.dialect.valueOf(step.def);
-      throw unimplemented(`'${node}' must be a constant, got ${step?.op}.`);
+      throw unimplemented(`'${ref.node}' must be a constant, got ${step?.op}.`);
     };
   }
 
@@ -116,7 +127,6 @@ export class Assembly {
   }
 
   private async initialize(part: readonly Step[]): Promise<void> {
-    const { file, functions } = this.graph;
     const restores = new Map(part.filter(({ op }) => op === RESTORE).map((step) => [step.name, step]));
     const reads = new Map<string, Ref>();
     const redirect = (ref: Ref): Ref => {
@@ -126,27 +136,35 @@ export class Assembly {
     };
     const rest = part
       .filter(({ op }) => op !== RESTORE)
-      .map((step) => ({ ...step, inputs: step.inputs.map(redirect) }));
-    const direct = [...[...reads.keys()].map((name) => newStep(name, GIVEN)), ...rest];
-    const feedsRestore = new Set(neededBy(part, [...restores.keys()]).map(({ name }) => name));
-    const steps = neededBy(
-      direct.map((step) => ({ ...step, controls: step.controls.filter((name) => !restores.has(name)) })),
-      rest.filter(({ name }) => !feedsRestore.has(name)).map(({ name }) => name),
-    );
+      .map((step) => ({
+        ...step,
+        inputs: step.inputs.map(redirect),
+        controls: step.controls.filter((name) => !restores.has(name)),
+      }));
+    const steps = [...[...reads.keys()].map((name) => newStep(name, GIVEN)), ...rest];
     const values = this.valuesFor(steps, 0);
-    const read = this.restorer(part, restores);
-    const tensors = await Promise.all([...reads.values()].map(read));
+    const tensors = await Promise.all([...reads.values()].map(this.restorer(part, restores)));
     [...reads.keys()].forEach((name, index) => values.set(name, tensors[index]));
-    const fn = tracePart(steps, functions, { values });
-    const run = (node: GraphNode, inputs: Tensor[]): Tensor[] => {
-      const apply = (): Tensor[] => execute(node.op, inputs, node.attrs);
-      return node.op === AssignVariableOp.op
-        ? located('variable', VariableCell.of(inputs[0]).name, apply)
-        : located('node', node.name, apply);
-    };
-    inFile(restores.size > 0 ? (file.checkpoint?.path ?? file.path) : file.path, () =>
-      eagerly(() => fn.inline([], run)),
-    );
+
+    const { file, functions } = this.graph;
+    const used = new Set(steps.flatMap(({ inputs }) => inputs.map(({ node }) => node)));
+    const feedsRestore = new Set(neededBy(part, [...restores.keys()]).map(({ name }) => name));
+    const ends = steps.filter(({ name }) => !used.has(name) && !feedsRestore.has(name));
+    inFile((restores.size > 0 && file.checkpoint?.path) || file.path, () => {
+      const sourceOf = sourceFinder(steps);
+      const others = ends.filter((step) => !(restores.size > 0 && assignsAtOnce(step, sourceOf, values)));
+      const fn = tracePart(
+        neededBy(
+          steps,
+          others.map(({ name }) => name),
+        ),
+        functions,
+        { values },
+      );
+      const run = (node: GraphNode, inputs: Tensor[]): Tensor[] =>
+        located('node', node.name, () => execute(node.op, inputs, node.attrs));
+      eagerly(() => fn.inline([], run));
+    });
   }
 
   /** Reads an output of a Restore op from the model's own checkpoint, whatever prefix the op is given. */
@@ -177,9 +195,10 @@ export class Assembly {
     const { file, dialect, functions } = this.graph;
     this.valuesFor(steps, 0);
     const assigns = functions.countOps(steps.map(({ def }) => def)).has('AssignVariableOp');
-    for (const { node, handle } of this.resources.created.values()) {
+    const used = new Set(steps.filter(createsResource).map(identify));
+    for (const [identity, { node, handle }] of this.resources.created) {
       const cell = VariableCell.behind(handle);
-      if (cell === undefined) continue;
+      if (cell === undefined || !used.has(identity)) continue;
       if (!cell.hasValue && !assigns) {
         const where =
           file.format === 'SavedModel' && !file.checkpoint

@@ -1,5 +1,6 @@
 // Tells the formats of models apart, by their contents where it can.
 import { TensorloomError, invalidArgument, isRecord } from '@tensorloom/core';
+import { tensorFormatOf, type TensorFormat } from '../arrays/tensor-files.ts';
 import { graphDefMessage } from '../proto/framework.ts';
 import { SAVED_MODEL_FILES, readSavedModel } from '../saved-model/read.ts';
 import { inFile } from '../source/failures.ts';
@@ -57,7 +58,9 @@ async function findInFile(source: ModelSource): Promise<FoundModel> {
   if (start.startsWith('TFL3', 4)) {
     throw invalidArgument(`in '${source.pathOf()}', the format must be one that we read, got TensorFlow Lite.`);
   }
-  return { format: 'GraphDef', source };
+  const tensors = await tensorFormatOf(source);
+  if (tensors === undefined) return { format: 'GraphDef', source };
+  throw invalidArgument(`in '${source.pathOf()}', there must be a model, got tensors (${tensors}). Use loadTensors.`);
 }
 
 export async function findModel(source: ModelSource): Promise<FoundModel> {
@@ -71,6 +74,18 @@ export async function findModel(source: ModelSource): Promise<FoundModel> {
     if (folder !== source && isAbsent && (await source.has(source.entry as string))) return findInFile(source);
     throw error;
   }
+}
+
+/** A model, or else the format of a file of tensors. */
+export async function findContents(source: ModelSource): Promise<FoundModel | TensorFormat> {
+  const tensors = await tensorFormatOf(source);
+  if (tensors === undefined) return findModel(source);
+  // A zip file or a folder with a checkpoint may be a model all the same.
+  if (tensors !== 'npz' && source.entry !== undefined) return tensors;
+  return findModel(source).catch((error: unknown) => {
+    if (error instanceof TensorloomError && error.code === 'NotFound') return tensors;
+    throw error;
+  });
 }
 
 async function readFrozenGraph(source: ModelSource): Promise<GraphFile> {

@@ -29,6 +29,22 @@ export function neededBy(
   return steps.filter(({ name }) => needed.has(name));
 }
 
+/** Finds the step whose output a tensor is, past those of these ops, which only pass it on. */
+export function sourceFinder(
+  steps: readonly Step[],
+  passing = ['Identity'],
+): (ref: Ref | undefined) => Step | undefined {
+  const named = new Map<string | undefined, Step>(steps.map((step) => [step.name, step]));
+  return (ref) => {
+    let step = named.get(ref?.node);
+    // A damaged file may have a cycle.
+    for (let hops = 0; step && passing.includes(step.op) && hops < steps.length; hops++) {
+      step = named.get(step.inputs[0]?.node);
+    }
+    return step;
+  };
+}
+
 export interface Cut {
   /** Tensors that are given. Each becomes the step of its `feedName`. */
   readonly feeds: readonly string[];

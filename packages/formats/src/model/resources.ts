@@ -4,13 +4,13 @@ import { readAttr } from '../graphdef/attr-values.ts';
 import { located } from '../graphdef/failures.ts';
 import { DATAFLOW_OPS } from '../graphdef/import/frames.ts';
 import { registeredOp } from '../graphdef/import/nodes.ts';
-import { byName, type Ref, type Step } from '../graphdef/import/steps.ts';
-import { neededBy } from './parts.ts';
+import { type Ref, type Step } from '../graphdef/import/steps.ts';
+import { neededBy, sourceFinder } from './parts.ts';
 
 export const CREATES_RESOURCE = /^(VarHandleOp|(Mutable(Dense)?)?HashTable(OfTensors)?V2)$/;
 /** The name that TensorFlow gives a resource that is not to be shared. */
 const ANONYMOUS = 'cd2c89b7-88b7-44c8-ad83-06c2a9158347';
-const PASSES_ON: ReadonlySet<string> = new Set(['Identity', 'Switch', 'Enter']);
+const PASSES_ON = ['Identity', 'Switch', 'Enter'];
 
 export const createsResource = ({ op }: Step): boolean => CREATES_RESOURCE.test(op);
 
@@ -19,7 +19,7 @@ function sharedName({ def, name }: Step): string {
   return given === '' || given === ANONYMOUS ? name : given;
 }
 
-const identify = (step: Step): string =>
+export const identify = (step: Step): string =>
   `${Buffer.from(step.def.attr.container?.s ?? []).toString()}\n${sharedName(step)}`;
 
 /**
@@ -27,14 +27,8 @@ const identify = (step: Step): string =>
  * slots are never read, and the tables of other signatures may use ops that we lack.
  */
 export function stepsServing(user: readonly Step[], steps: readonly Step[]): Step[] {
-  const named = byName(steps);
-  const sourceOf = ({ node }: Ref): Step | undefined => {
-    let step = named.get(node);
-    for (let hops = 0; step && PASSES_ON.has(step.op) && hops < steps.length; hops++)
-      step = named.get(step.inputs[0]?.node);
-    return step;
-  };
-  const candidates = steps.filter(({ op }) => !PASSES_ON.has(op) && op !== 'ReadVariableOp');
+  const sourceOf = sourceFinder(steps, PASSES_ON);
+  const candidates = steps.filter(({ op }) => !PASSES_ON.includes(op) && op !== 'ReadVariableOp');
   // TensorFlow 1 ties a constant to its branch by a control edge.
   const steers = steps.some(({ op }) => DATAFLOW_OPS.has(op));
   const before = steers ? undefined : ({ inputs }: Step): string[] => inputs.map(({ node }) => node);

@@ -59,6 +59,26 @@ async function checkInside(folder: string, path: string): Promise<void> {
   throw new TensorloomError('PermissionDenied', reason);
 }
 
+const BLOCK_BYTES = 1 << 22;
+
+/** Reads that are under way together share whole blocks, since a checkpoint has hundreds of small tensors. */
+function inBlocks(read: FileParts['read'], size: number): FileParts['read'] {
+  const pending = new Map<number, Promise<Uint8Array>>();
+  return async (offset, length) => {
+    // A pipe or a device has no size, and opening one may never return.
+    if (length === 0) return new Uint8Array(0);
+    const start = offset - (offset % BLOCK_BYTES);
+    const end = Math.min(start + BLOCK_BYTES, size);
+    if (offset + length > end || length > BLOCK_BYTES / 16) return read(offset, length);
+    if (!pending.has(start))
+      pending.set(
+        start,
+        read(start, end - start).finally(() => pending.delete(start)),
+      );
+    return ((await pending.get(start)) as Uint8Array).subarray(offset - start, offset - start + length);
+  };
+}
+
 /** `named` is the file that the caller asked for, which may link anywhere. */
 export function folderStore(folder: string, budget: Budget, named?: string): Store {
   const pathOf = (name: string): string => gfile.join(folder, name);
@@ -68,12 +88,11 @@ export function folderStore(folder: string, budget: Budget, named?: string): Sto
     if (stat === undefined || stat.isDirectory) return undefined;
     if (name !== named) await checkInside(folder, path);
     budget.spend(stat.size, path);
-    const read = async (offset: number, length: number): Promise<Uint8Array> => {
-      // A pipe or a device has no size, and opening one may never return.
-      if (length === 0) return new Uint8Array(0);
+    const readExactly = async (offset: number, length: number): Promise<Uint8Array> => {
       await using file = await gfile.open(path);
       return await file.read(offset, length);
     };
+    const read = inBlocks(readExactly, stat.size);
     return { size: stat.size, read };
   };
   const list = async (inner: string): Promise<string[]> =>

@@ -6,6 +6,7 @@ import {
   compatibleShapes,
   isFullyKnown,
   isPlain,
+  sizeOf,
   type DType,
   type PartialShape,
   type Shape,
@@ -18,12 +19,18 @@ export function denseList(rows: Tensor): Tensor {
   return new DenseList(rows);
 }
 
-export function blankRows(count: number, elementShape: PartialShape, dtype: DType): Tensor {
-  if (count < 0 || !isFullyKnown(elementShape) || !isPlain(dtype)) throw new NeedsData();
-  return prim.zeros([count, ...(elementShape as Shape)], dtype);
+export function blankList(count: number, elementShape: PartialShape, dtype: DType): Tensor {
+  if (count <= 0 || !isPlain(dtype)) throw new NeedsData();
+  const zeros = (itemShape: Shape): Tensor => {
+    if (!compatibleShapes(elementShape, itemShape) || sizeOf(itemShape) === 0) throw new NeedsData();
+    return prim.zeros([count, ...itemShape], dtype);
+  };
+  return new DenseList(isFullyKnown(elementShape) ? zeros(elementShape as Shape) : { dtype, zeros });
 }
 
 export function rowsOf(list: Tensor, elementShape: PartialShape): Tensor {
-  if (list instanceof DenseList && compatibleShapes(list.rows.shape.slice(1), elementShape)) return list.rows;
+  if (!(list instanceof DenseList)) throw new NeedsData();
+  if (list.blank !== undefined && isFullyKnown(elementShape)) return list.blank.zeros(elementShape as Shape);
+  if (compatibleShapes(list.rows.shape.slice(1), elementShape)) return list.rows;
   throw new NeedsData();
 }

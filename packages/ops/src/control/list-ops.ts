@@ -20,7 +20,7 @@ import {
 import { ConcatV2, SplitV } from '../array/index.ts';
 import * as prim from '../base/primitives.ts';
 import { numbersOf, scalarOf, shapeFrom, withRank, withRankAtLeast } from '../base/shapes.ts';
-import { blankRows, denseList, rowsOf } from './dense-list.ts';
+import { blankList, denseList, rowsOf } from './dense-list.ts';
 import { TensorList } from './tensor-list.ts';
 
 const list = input.tensor('variant');
@@ -77,7 +77,7 @@ export const TensorListReserve = defineOp('TensorListReserve', {
   outputs: ['handle'],
   infer: ({ element_shape, element_dtype }) => listOf(element_dtype, elementShape(element_shape)),
   expand: ({ element_shape, num_elements, element_dtype }) =>
-    denseList(blankRows(scalarOf(num_elements), elementShape(element_shape), element_dtype)),
+    blankList(scalarOf(num_elements), elementShape(element_shape), element_dtype),
   host: ({ element_shape, num_elements, element_dtype: dtype }) =>
     TensorList.blank({ dtype, shape: elementShape(element_shape) }, scalar(num_elements, 'num_elements')).toTensor(),
 });

@@ -1,5 +1,6 @@
 import {
   EagerTensor,
+  PackedStrings,
   Storage,
   Tensor,
   constant,
@@ -11,6 +12,8 @@ import {
   isPlain,
   mergeShapes,
   sameShape,
+  stringTensor,
+  stringsOf,
   type PartialShape,
   type Shape,
   type TensorType,
@@ -94,10 +97,7 @@ export class TensorList {
     const type = { dtype, shape: [indices.length, ...itemShape] };
     // Joined as bytes, since a plan with thousands of inputs would cost more to compile than to run.
     if (isPlain(dtype)) return Tensor.fromBytes(Buffer.concat(whole.map((item) => item.bytes())), type);
-    return constant(
-      whole.flatMap((item) => item.data('string')),
-      type,
-    );
+    return stringTensor(PackedStrings.concat(whole.map(stringsOf)), type.shape);
   }
 
   /** Whether it is still just the rows of one tensor, and if so that tensor. */

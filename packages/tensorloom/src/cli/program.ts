@@ -1,9 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import { EXIT_CODES, type CliCommand } from './command.ts';
+import { bench } from './commands/bench.ts';
+import { convert } from './commands/convert.ts';
 import { doctor } from './commands/doctor.ts';
+import { inspect } from './commands/inspect.ts';
+import { run } from './commands/run.ts';
 import { installedVersion } from './versions.ts';
 
-const COMMANDS: readonly CliCommand[] = [doctor];
+const COMMANDS: readonly CliCommand[] = [inspect, run, convert, bench, doctor];
 
 export interface Output {
   out(text: string): void;

@@ -139,7 +139,7 @@ export class PortableGraph {
     } else if (resource instanceof Table) {
       const [keys, values] = eagerly(() => resource.entries());
       const value_shape = values.shape.slice(1);
-      const attrs = { key_dtype: keys.dtype, value_dtype: values.dtype, shared_name: `table_${crypto.randomUUID()}` };
+      const attrs = { key_dtype: keys.dtype, value_dtype: values.dtype, shared_name: `${name}/table` };
       const create = resource.mutable ? rawOps.MutableHashTableV2 : rawOps.HashTableV2;
       [handle] = (
         value_shape.length > 0 ? add(rawOps.MutableHashTableOfTensorsV2, { ...attrs, value_shape }) : add(create, attrs)

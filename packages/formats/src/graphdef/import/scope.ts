@@ -21,6 +21,8 @@ export interface ScopeSettings {
   readonly substitutes?: ReadonlyMap<string, Tensor>;
 }
 
+const IN_A_FILE = { stack: '\n    in an imported graph' };
+
 /** Converters leave names that no node may have, such as `conv;relu`. */
 const validName = (name: string): string => name.replaceAll(/^[^A-Za-z0-9.]|[^\w.\-/>]/g, '.');
 
@@ -86,6 +88,7 @@ export class Scope {
       controlInputs: this.completions(controls),
       device: def.device,
       annotations,
+      createdAt: IN_A_FILE,
     });
     this.nodes.set(name, node);
   }

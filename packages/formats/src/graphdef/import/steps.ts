@@ -49,6 +49,7 @@ export const keyOf = ({ node, output, index }: Ref): string => `${node}:${output
 
 /** Parses `node` or `node:index`. */
 export function parseRef(text: string): Ref {
+  if (!text.includes(':')) return { node: text, index: 0 };
   const [, node, index = '0'] = /^(.*?)(?::(\d+))?$/s.exec(text) as RegExpExecArray;
   return { node, index: Number(index) };
 }
@@ -77,7 +78,10 @@ export function newStep(
 
 /** The names of the steps that must come before one. */
 export function dependenciesOf({ inputs, controls, guard }: Step): string[] {
-  return [...inputs.map(({ node }) => node), ...controls, ...guard.map(({ selector }) => selector.node)];
+  const names = inputs.map(({ node }) => node);
+  for (const name of controls) names.push(name);
+  for (const { selector } of guard) names.push(selector.node);
+  return names;
 }
 
 export function byName(steps: readonly Step[]): Map<string, Step> {
