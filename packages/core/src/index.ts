@@ -68,3 +68,4 @@ export type { FileStat, FileSystem, ReadableFile, WritableFile } from './files/f
 export type { FileReader, FileWriter } from './files/open-files.ts';
 export { statIfPresent } from './files/files.ts';
 export { pathText, type FilePath } from './files/paths.ts';
+export { hasExtra } from './context/lowering.ts';

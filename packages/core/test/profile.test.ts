@@ -14,8 +14,8 @@ test('counts the calls and bytes of eager ops and of fused steps', () => {
     ['Tanh', 1, 16384],
   ]);
   expect(counts(steps)).toEqual([
-    ['MatMul: matmul float32[64,64] float32[64,64]', 1, 16384],
-    ['Tanh: loop [4096] add tanh', 1, 16384],
+    ['MatMul: matmul float32[64,64] float32[64,64] float32[64]', 1, 16384],
+    ['Tanh: loop [4096] tanh', 1, 16384],
   ]);
   expect(peakBytes).toBeGreaterThanOrEqual(4 * 16384);
 });

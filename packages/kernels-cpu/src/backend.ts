@@ -21,6 +21,7 @@ import { PendingRuns } from './pending-runs.ts';
 
 export class CpuBackend implements Backend {
   readonly priority = 0;
+  readonly extras = ['epilogues', 'attention'] as const;
   readonly #pending = new PendingRuns();
   readonly #addon: Addon;
   readonly #native: NativeDevice;

@@ -7,3 +7,4 @@ export * as tensorProto from './io/tensor-proto.ts';
 export { asOnePlan } from './base/one-plan.ts';
 export { Table } from './lookup/table.ts';
 export { bucketsOf as hashStrings } from './strings/buckets.ts';
+export { attentionGradients } from './nn/attention.ts';

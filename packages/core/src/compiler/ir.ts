@@ -2,7 +2,7 @@ import type { KernelAttrs, KernelName } from '../primitives/kernel-attrs.ts';
 import { KERNEL_TRAITS } from '../primitives/kernel-rules.ts';
 import type { Reduction, ScalarFunction } from '../primitives/scalar-functions.ts';
 import type { ValueType } from '../primitives/type-rule.ts';
-import { isInteger } from '../tensor/dtype.ts';
+import { isComplex, isInteger } from '../tensor/dtype.ts';
 import { sizeOf } from '../tensor/shape.ts';
 import type { EagerTensor } from '../tensor/tensor.ts';
 import type { Layout } from './layout.ts';
@@ -102,6 +102,13 @@ export function isGiven({ source }: Value): boolean {
   return source.op === 'parameter' || source.op === 'constant';
 }
 
+/** The one constant that every element is, if there is one. Never for complex, where 1 * infinity has a NaN part. */
+export function uniformValue(value: Value): number | undefined {
+  const { source, size, dtype } = value.source.op === 'view' ? value.source.inputs[0] : value;
+  if (source.op !== 'constant' || size !== 1 || isComplex(dtype)) return undefined;
+  return source.attrs.tensor.knownValues()?.[0] ?? undefined;
+}
+
 const FALLIBLE_ON_INTEGERS: readonly ScalarFunction[] = ['divide', 'floorDivide', 'floorMod', 'truncateMod', 'pow'];
 
 export function isFallible(instruction: Instruction): boolean {
@@ -116,6 +123,7 @@ export type RewriteRule = (
   instruction: Instruction,
   emit: (instruction: Instruction) => readonly Value[],
   original: Instruction,
+  current: (earlier: Value) => Value,
 ) => readonly Value[] | undefined;
 
 /** Applies a rule to each instruction in order. The rule sees inputs that have been rewritten already. */
@@ -131,7 +139,7 @@ export function rewrite(program: Program, rule: RewriteRule): Program {
     const { op, attrs, inputs, outputs, label } = original;
     const changed = inputs.some((input) => replacements.has(input));
     const instruction = changed ? createInstruction(op, attrs, inputs.map(current), outputs, label) : original;
-    const values = rule(instruction, emit, original) ?? emit(instruction);
+    const values = rule(instruction, emit, original, current) ?? emit(instruction);
     if (values !== outputs) outputs.forEach((output, index) => replacements.set(output, values[index]));
   }
   return {

@@ -13,6 +13,9 @@ export interface Plan {
   readonly steps: readonly Step[];
 }
 
+/** Optional work that makes a backend faster: `EpilogueAttrs`, and the kernels `attention` and `attentionGradient`. */
+export type Extra = 'epilogues' | 'attention';
+
 export interface PlanInput {
   readonly byteLength: number;
   /** Steps write to it: it holds a variable. */

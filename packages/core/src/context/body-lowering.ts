@@ -19,7 +19,7 @@ class BodyLowering extends Lowering {
   private readonly sources: { readonly outer: Value; readonly fixed: boolean }[] = [];
 
   constructor(private readonly parent: Lowering) {
-    super();
+    super(parent.extras);
   }
 
   /** A tensor of the enclosing program that stays the same for the whole step. */
@@ -59,7 +59,7 @@ class BodyLowering extends Lowering {
   finish(updates: readonly Update[], inputs: Value[]): ControlBody {
     const changes = updates.filter(({ variable, value }) => variable !== value && variable.size > 0);
     const program = { instructions: this.builder.instructions, results: [], updates: changes };
-    const compiled = finish(compile(program, evaluateOnHost));
+    const compiled = finish(compile(program, evaluateOnHost, this.extras));
     const operands = compiled.inputs.map((value): ControlBody['operands'][number] => {
       const output = updates.findIndex(({ variable }) => variable === value);
       if (output >= 0) return { side: 'outputs', index: output };

@@ -22,23 +22,26 @@ export class CallLowering extends Lowering {
   readonly specializedOn = new Set<number>();
   private readonly bindings: Binding[] = [];
 
-  constructor(private readonly args: readonly EagerTensor[]) {
-    super();
+  constructor(
+    private readonly args: readonly EagerTensor[],
+    private readonly backend: Backend,
+  ) {
+    super(backend.extras ?? []);
     this.parameters = args.map((arg, index) =>
       isPlain(arg.dtype) ? this.wrap(this.bind({ kind: 'argument', index }, arg as ValueType)) : arg,
     );
   }
 
-  *compile(results: readonly Tensor[], backend: Backend): Paced<CompiledProgram> {
+  *compile(results: readonly Tensor[]): Paced<CompiledProgram> {
     const values = results.map((result) => this.valueOf(result));
     const program = {
       instructions: this.builder.instructions,
       results: values,
       updates: [...this.changedVariables().values()],
     };
-    const planned = yield* compile(program, evaluateOnHost);
+    const planned = yield* compile(program, evaluateOnHost, this.extras);
     yield;
-    return new CompiledProgram(program, planned, this.bindings, backend);
+    return new CompiledProgram(program, planned, this.bindings, this.backend);
   }
 
   protected initialValueOf(cell: VariableCell): Value {

@@ -77,11 +77,11 @@ class ImmediateContext implements Context {
 }
 
 function specialize(op: Op, inputs: readonly EagerTensor[], attrs: Attrs, backend: Backend): Specialization {
-  const lowering = new CallLowering(inputs);
+  const lowering = new CallLowering(inputs, backend);
   const { specializedOn } = lowering;
   try {
     const outputs = withContext(lowering, () => lowering.execute(op, lowering.parameters, attrs));
-    return { program: finish(lowering.compile(outputs, backend)), specializedOn };
+    return { program: finish(lowering.compile(outputs)), specializedOn };
   } catch (error) {
     // Running step by step is right for any values, so none needs to be in the key.
     if (error instanceof NeedsData) return { program: undefined, specializedOn: new Set() };

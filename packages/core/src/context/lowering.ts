@@ -1,5 +1,6 @@
 import { ProgramBuilder } from '../compiler/builder.ts';
 import { programOf, type Bodies, type Update, type Value } from '../compiler/ir.ts';
+import type { Extra } from '../compiler/plan.ts';
 import { TensorloomError, attributeTo } from '../errors.ts';
 import type { PrimitiveName } from '../primitives/primitives.ts';
 import type { ValueType } from '../primitives/type-rule.ts';
@@ -18,7 +19,7 @@ import {
 } from '../tensor/tensor.ts';
 import { VariableCell } from '../tensor/variable-cell.ts';
 import { evaluateOnHost, type Binding } from './compiled-program.ts';
-import { eagerly, withContext, type Context } from './context.ts';
+import { activeContext, eagerly, withContext, type Context } from './context.ts';
 
 /** An op cannot join a plan: it runs in JavaScript, or a shape depends on data. The caller runs it step by step. */
 export class NeedsData extends Error {}
@@ -92,6 +93,9 @@ export abstract class Lowering implements Context {
   private readonly resolved = new Map<Value, EagerTensor>();
   private readonly varying = new Set<Value>();
   private depth = 0;
+
+  /** `extras` are those of the backend that will run the program. */
+  constructor(readonly extras: readonly Extra[]) {}
 
   execute(op: Op, inputs: readonly Tensor[], attrs: Attrs): Tensor[] {
     if (this.depth++ === 0) this.builder.label = op.name;
@@ -202,6 +206,12 @@ export abstract class Lowering implements Context {
     const values = inputs.map((input) => input.concrete(op.name));
     return eagerly(() => host(values, attrs));
   }
+}
+
+/** In an expansion: whether it is being lowered for a backend that has this. */
+export function hasExtra(extra: Extra): boolean {
+  const context = activeContext();
+  return context instanceof Lowering && context.extras.includes(extra);
 }
 
 /** Holds each op's implementation to its shape function, on which every trace relies. */

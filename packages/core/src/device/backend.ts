@@ -1,4 +1,4 @@
-import type { Plan } from '../compiler/plan.ts';
+import type { Extra, Plan } from '../compiler/plan.ts';
 import type { ScalarFunction } from '../primitives/scalar-functions.ts';
 import type { PlainDType } from '../tensor/dtype.ts';
 import type { DeviceBuffer, DeviceMemory } from '../tensor/memory.ts';
@@ -7,6 +7,8 @@ import type { DeviceBuffer, DeviceMemory } from '../tensor/memory.ts';
 export interface Backend extends DeviceMemory {
   /** The usable device with the highest priority is the default. */
   readonly priority: number;
+  /** What its plans may hold beyond what every backend runs. By default, nothing. */
+  readonly extras?: readonly Extra[];
   compile(plan: Plan): CompiledPlan;
   /** One scalar function over any number of elements, so that plain eager arithmetic needs no plan for each shape. */
   compileElementwise(signature: ElementwiseSignature): ElementwiseKernel;

@@ -191,7 +191,7 @@ export class GraphRunner {
 
   private *lower(start: number, end: number, inputs: readonly EagerTensor[], backend: Backend): Paced<Segment> {
     if (start === end) return emptySegment(end);
-    const lowering = new CallLowering(inputs);
+    const lowering = new CallLowering(inputs, backend);
     const lowered = new Map(this.stretchAt(start).inputs.map((input, index) => [input, lowering.parameters[index]]));
     const valueOf = (tensor: GraphTensor): Tensor => lowered.get(tensor) ?? (tensor.constant as Tensor);
     for (let position = start; position < end; position++) {
@@ -219,7 +219,7 @@ export class GraphRunner {
         backend,
       );
     return {
-      program: yield* lowering.compile(outputs.map(valueOf), backend),
+      program: yield* lowering.compile(outputs.map(valueOf)),
       specializedOn: lowering.specializedOn,
       end,
       outputs,

@@ -16,6 +16,19 @@ export interface ConvolutionAttrs extends WindowPlacement {
   readonly groups: number;
 }
 
+/**
+ * Work on a float32 product as it is stored: `min(max(sum * scale + shift + addend, least), most)`. Those of the three
+ * that are flagged follow the factors as dense vectors: the addend for the whole result, the others for its last axis.
+ * Only the compiler adds these, and only for a backend with the extra 'epilogues'.
+ */
+export interface EpilogueAttrs {
+  readonly scaled: boolean;
+  readonly shifted: boolean;
+  readonly added: boolean;
+  readonly least: number;
+  readonly most: number;
+}
+
 /** Padding never wins a maximum and does not count in an average. */
 export interface PoolAttrs extends WindowPlacement {
   readonly window: readonly number[];
@@ -112,6 +125,13 @@ export interface KernelAttrs {
    * of bytes, modulo the first setting unless that is 0. The other two are SipHash's key. Checks the ranges.
    */
   hashStrings: { readonly algorithm: 'fingerprint64' | 'sipHash' };
+  /**
+   * Only for a backend with the extra 'attention'. (query `[b, q, h, d]`, key `[b, k, h, d]`, value `[b, k, h, e]`, and
+   * perhaps a bool mask `[b, h, q, k]`) gives `[b, q, h, e]`, in float32. Operands may have any strides, and none is empty.
+   */
+  attention: { readonly scale: number; readonly causal: boolean };
+  /** (outputGradient, and then the same): the gradients of the query, the key and the value. */
+  attentionGradient: KernelAttrs['attention'];
   /** (bool tensor): InvalidArgument with `message` unless every element is true. It has no result. */
   check: { readonly message: string };
 }

@@ -35,6 +35,16 @@ function result(shape: Shape, ...operands: ValueType[]): ValueType[] {
   return [{ dtype: operands[0].dtype, shape }];
 }
 
+function attendedType([query, key, value, mask]: readonly ValueType[]): ValueType {
+  const [batch, queries, heads] = query.shape;
+  requires(query.shape.length === 4 && sameShape(key.shape, query.shape.with(1, key.shape[1])));
+  requires(sameShape(value.shape, key.shape.with(3, value.shape[3])) && query.dtype !== 'float64');
+  requires(
+    mask === undefined || (mask.dtype === 'bool' && sameShape(mask.shape, [batch, heads, queries, key.shape[1]])),
+  );
+  return result([batch, queries, heads, value.shape[3]], query, key, value)[0];
+}
+
 export const KERNEL_RULES: { readonly [Name in KernelName]: TypeRule<KernelAttrs[Name]> } = {
   ...MATRIX_RULES,
   matmul([a, b]) {
@@ -127,6 +137,11 @@ export const KERNEL_RULES: { readonly [Name in KernelName]: TypeRule<KernelAttrs
     requires(starts.dtype === 'int32' && ends.dtype === 'int32' && sameShape(starts.shape, ends.shape));
     return [{ dtype: 'uint64', shape: starts.shape }];
   },
+  attention: (operands) => [attendedType(operands)],
+  attentionGradient([gradient, ...operands]) {
+    requires(sameShape(gradient.shape, attendedType(operands).shape));
+    return operands.slice(0, 3).flatMap((operand) => result(operand.shape, operand, gradient));
+  },
   check([condition]) {
     requires(condition.dtype === 'bool');
     return [];
@@ -176,5 +191,7 @@ export const KERNEL_TRAITS: Readonly<Record<KernelName, KernelTraits>> = {
   structuredSolve: { computes: true, strided: true },
   fft: { computes: true },
   hashStrings: { fallible: true },
+  attention: { computes: true, strided: true },
+  attentionGradient: { computes: true, strided: true },
   check: { fallible: true },
 };

@@ -7,3 +7,4 @@ import './nn.ts';
 import './quantization.ts';
 import './random.ts';
 import './strings.ts';
+import './attention.ts';

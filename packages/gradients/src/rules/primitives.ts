@@ -194,6 +194,9 @@ export const PRIMITIVE_RULES: {
     null,
   ]),
   nonzero: NOT_DIFFERENTIABLE,
+  // No tape sees these two, since the ops that expand into them have gradients of their own.
+  attention: NOT_DIFFERENTIABLE,
+  attentionGradient: NOT_DIFFERENTIABLE,
   sparseMatmul: rule((dy, [rows, columns, weights, dense]) => [
     null,
     null,

@@ -3,6 +3,17 @@ import { NO_GRADIENT, complex, fixed, floats, ints, longs, positive, separated, 
 
 const all = (value, rank = 2) => [1, ...Array(rank).fill(value), 1];
 
+function attentions() {
+  return [false, true].map((causal) => ({
+    query: uniform([1, 2, 2, 2]),
+    key: uniform([1, 3, 2, 2]),
+    value: uniform([1, 3, 2, 1]),
+    mask: [true, causal, true],
+    scale: 0.7,
+    causal,
+  }));
+}
+
 /** A convolution and its two gradient ops, on an input, a filter and an output of these shapes. */
 function convolutions([forward, byInput, byFilter], rows) {
   return {
@@ -62,6 +73,8 @@ export default {
     ['NHWC', 'NCHW'].map((data_format) => ({ value: uniform([2, 3, 3]), bias: uniform([3]), data_format })),
   ),
   BiasAddGrad: [{ out_backprop: uniform([2, 3, 2]), data_format: 'NCHW' }],
+  _Attention: attentions(),
+  _AttentionGradient: attentions().map((args) => ({ gradient: uniform([1, 2, 2, 1]), ...args })),
   _Normalize: [[0], [-1], [0, 2]].map((axes) => ({ x: separated([3, 3, 4]), axes, epsilon: 0.1 })),
   ...each('FusedBatchNorm FusedBatchNormV3', [
     batchNorm({ exponential_avg_factor: 0.25 }),

@@ -27,7 +27,7 @@ Buffer& BufferTable::Adopt(Block block, napi_value owner, napi_value lender) {
     throw Internal("the owner of a buffer must be an object.");
   }
   if (unused_.empty()) {
-    unused_.push_back(&buffers_.emplace_back());
+    unused_.push_back(&buffers_.emplace_back(pool_));
     buffers_.back().handle = static_cast<int32_t>(buffers_.size() - 1);
   }
   Buffer& buffer = *unused_.back();
@@ -70,6 +70,7 @@ void BufferTable::Destroy(Buffer& buffer) {
     pool_.Free(buffer.block);
   else
     napi_delete_reference(env_, std::exchange(buffer.lender, nullptr));
+  buffer.forms.Clear();
   buffer.failure.reset();
   unused_.push_back(&buffer);
   --counters_.buffers;

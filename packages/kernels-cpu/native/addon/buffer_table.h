@@ -11,13 +11,17 @@
 #include "addon/collection_policy.h"
 #include "runtime/block_pool.h"
 #include "runtime/failure.h"
+#include "runtime/packed_forms.h"
 #include "runtime/run_queue.h"
 
 namespace tensorloom {
 
 // A block that lives while it has an owner in JavaScript or a run has pinned it.
 struct Buffer {
+  explicit Buffer(BlockPool& pool) : forms(pool) {}
+
   Block block;
+  PackedForms forms;
   // Weak. Null once the buffer was released or its owner was collected.
   napi_ref owner = nullptr;
   // Strong. The typed array whose bytes the block is, or null for a block of the pool.

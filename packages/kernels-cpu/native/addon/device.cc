@@ -88,6 +88,7 @@ class Device::Invocation {
     }
     buffers_.reserve(count);
     data_.reserve(count);
+    forms_.reserve(count);
     for (const Plan::Input& input : plan().inputs) {
       CheckLength(Add(device_.table_.Find(arguments.handles[buffers_.size()])), input.bytes);
     }
@@ -99,7 +100,7 @@ class Device::Invocation {
 
   void Execute(Block workspace, Cancellation* cancellation, std::span<double> durations = {}) const {
     const Lease lease(device_.pool_, workspace);
-    executable_->Run(data_.data(), lease.data(), cancellation, durations);
+    executable_->Run(data_.data(), forms_.data(), lease.data(), cancellation, durations);
   }
 
   void ReleaseOutputs() const {
@@ -122,6 +123,8 @@ class Device::Invocation {
     device_.table_.Pin(buffer);
     buffers_.push_back(&buffer);
     data_.push_back(buffer.block.data);
+    // A lender may change its bytes at any time.
+    forms_.push_back(buffer.lender == nullptr ? &buffer.forms : nullptr);
     return buffer;
   }
 
@@ -129,6 +132,7 @@ class Device::Invocation {
   const std::shared_ptr<const Executable> executable_;
   std::vector<Buffer*> buffers_;
   std::vector<std::byte*> data_;
+  std::vector<PackedForms*> forms_;
 };
 
 Device::Device(napi_env env, Options options)

@@ -6,10 +6,7 @@
 #include "kernels/gemm/complex_gemm.h"
 #include "kernels/gemm/gemm.h"
 #include "kernels/gemm/integer_gemm.h"
-
-#ifdef TENSORLOOM_ONEDNN
-#include "onednn/matmul.h"
-#endif
+#include "kernels/gemm/weighted_product.h"
 
 namespace tensorloom {
 namespace {
@@ -65,17 +62,17 @@ std::unique_ptr<Kernel> MakeBatched(const BatchedShape& shape, Threads threads) 
 std::unique_ptr<Kernel> MakeMatmul(const KernelSpec& spec) {
   const BatchedShape shape = ShapeOf(spec.inputs[0], spec.inputs[1]);
   const DType dtype = spec.outputs[0].dtype;
-#ifdef TENSORLOOM_ONEDNN
-  if (dtype == DType::kFloat32) {
-    if (auto kernel = onednn::MakeMatmul(shape, spec.threads)) return kernel;
+  const EpilogueSpec epilogue(spec);
+  if (epilogue.present() && (!shape.batch.empty() || shape.each.k == 0)) {
+    throw Internal("a product with an epilogue must be of two matrices that are not empty.");
   }
-#endif
-  return WithNumber(dtype, [&]<typename T>() {
+  return WithNumber(dtype, [&]<typename T>() -> std::unique_ptr<Kernel> {
     if constexpr (kIsComplex<T>) {
       return MakeBatched<T, ComplexGemm<typename T::value_type>>(shape, spec.threads);
     } else if constexpr (std::is_integral_v<T>) {
       return MakeBatched<std::make_unsigned_t<T>, IntegerGemm<std::make_unsigned_t<T>>>(shape, spec.threads);
     } else {
+      if (shape.batch.empty()) return std::make_unique<WeightedProduct<T>>(shape.each, epilogue, spec.threads);
       return MakeBatched<T, Gemm<T>>(shape, spec.threads);
     }
   });

@@ -61,6 +61,17 @@ class FirstLanes {
 #endif
 };
 
+// NaN stays, as it does in the scalar functions `maximum` and `minimum`.
+template <typename T>
+HWY_INLINE Vector<T> Clamp(Vector<T> value, Vector<T> least, Vector<T> most) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  // These give their second operand if either is NaN.
+  return hn::Min(most, hn::Max(least, value));
+#else
+  return hn::IfThenElse(hn::Gt(value, most), most, hn::IfThenElse(hn::Lt(value, least), least, value));
+#endif
+}
+
 // Calls body(at, lanes) for each vector of a row of `count` elements.
 template <typename T, typename Body>
 HWY_INLINE void ForEachVector(int64_t count, const Body& body) {

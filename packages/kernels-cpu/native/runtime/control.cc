@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 namespace tensorloom {
 namespace {
@@ -44,24 +45,27 @@ class ControlKernel final : public Kernel {
   void Run(const KernelCall& call) const override {
     if (!control_.is_while) {
       const size_t chosen = std::min<size_t>(*call.input<uint32_t>(0), bodies_.size() - 1);
-      return bodies_[chosen].Run(Bind(chosen, call).data(), call.scratch, call.cancellation);
+      const auto [buffers, forms] = Bind(chosen, call);
+      return bodies_[chosen].Run(buffers.data(), forms.data(), call.scratch, call.cancellation);
     }
     for (size_t i = 0; i < control_.outputs.size(); ++i) {
       if (call.outputs[i] != call.inputs[i])
         std::copy_n(call.input<char>(i), control_.outputs[i].bytes, call.output<char>(i));
     }
-    const std::vector<std::byte*> buffers = Bind(0, call);
-    while (*call.output<uint8_t>(0) != 0) bodies_[0].Run(buffers.data(), call.scratch, call.cancellation);
+    const auto [buffers, forms] = Bind(0, call);
+    while (*call.output<uint8_t>(0) != 0) bodies_[0].Run(buffers.data(), forms.data(), call.scratch, call.cancellation);
   }
 
  private:
-  std::vector<std::byte*> Bind(size_t body, const KernelCall& call) const {
+  std::pair<std::vector<std::byte*>, std::vector<PackedForms*>> Bind(size_t body, const KernelCall& call) const {
     std::vector<std::byte*> buffers;
+    std::vector<PackedForms*> forms;
     for (const auto [is_output, index] : control_.bodies[body].operands) {
       buffers.push_back(is_output ? call.output<std::byte>(index)
                                   : const_cast<std::byte*>(call.input<std::byte>(index)));
+      forms.push_back(is_output ? nullptr : call.packed_forms(index));
     }
-    return buffers;
+    return {std::move(buffers), std::move(forms)};
   }
 
   Control control_;

@@ -10,6 +10,7 @@
 
 #include "runtime/cancellation.h"
 #include "runtime/dtype.h"
+#include "runtime/packed_forms.h"
 #include "runtime/status.h"
 #include "runtime/thread_pool.h"
 
@@ -33,6 +34,7 @@ class Attrs {
 
   explicit Attrs(std::map<std::string, Value> values) : values_(std::move(values)) {}
 
+  bool Has(const std::string& name) const { return values_.contains(name); }
   bool Bool(const std::string& name) const;
   int64_t Int(const std::string& name) const;
   double Float(const std::string& name) const;
@@ -59,6 +61,10 @@ struct KernelCall {
   std::byte* scratch;
   // For a kernel that may run for ever: set, if it is there, once the run should stop.
   Cancellation* cancellation = nullptr;
+  // For each input, those of its buffer if that outlasts the run and this step leaves it alone. Otherwise null.
+  PackedForms* const* forms = nullptr;
+
+  PackedForms* packed_forms(int index) const { return forms == nullptr ? nullptr : forms[index]; }
 
   template <typename T>
   const T* input(int index) const {

@@ -59,14 +59,18 @@ Executable::Executable(std::shared_ptr<const Plan> plan, Threads threads)
   }
 }
 
-void Executable::Run(std::byte* const* buffers, std::byte* workspace, Cancellation* cancellation,
-                     std::span<double> durations) const {
+void Executable::Run(std::byte* const* buffers, PackedForms* const* forms, std::byte* workspace,
+                     Cancellation* cancellation, std::span<double> durations) const {
   using Clock = std::chrono::steady_clock;
   const auto locate = [&](const Place& place) -> void* {
     if (place.space == Place::Space::kArena) return workspace + place.at + place.first_byte;
     return buffers[place.at + (place.space == Place::Space::kOutput ? plan_->inputs.size() : 0)] + place.first_byte;
   };
+  const auto forms_of = [&](const Place& place) {
+    return place.space == Place::Space::kInput ? forms[place.at] : nullptr;
+  };
   std::vector<void*> operands(max_operands_);
+  std::vector<PackedForms*> operand_forms(max_operands_);
   const FlushDenormals flush;
   for (size_t i = 0; i < kernels_.size(); ++i) {
     const Step& step = plan_->steps[i];
@@ -74,9 +78,16 @@ void Executable::Run(std::byte* const* buffers, std::byte* workspace, Cancellati
       throw Failure{"Cancelled", "the program is exiting.", step.label};
     void** outputs = std::transform(step.inputs.begin(), step.inputs.end(), operands.data(), locate);
     std::transform(step.outputs.begin(), step.outputs.end(), outputs, locate);
+    const auto forms_end = std::transform(step.inputs.begin(), step.inputs.end(), operand_forms.begin(), forms_of);
+    for (const Place& place : step.outputs) {
+      PackedForms* const changed = forms_of(place);
+      if (changed == nullptr) continue;
+      changed->MarkChanged();
+      std::replace<decltype(operand_forms)::iterator, PackedForms*>(operand_forms.begin(), forms_end, changed, nullptr);
+    }
     const Clock::time_point start = i < durations.size() ? Clock::now() : Clock::time_point();
     try {
-      kernels_[i]->Run({operands.data(), outputs, workspace + scratch_offset_, cancellation});
+      kernels_[i]->Run({operands.data(), outputs, workspace + scratch_offset_, cancellation, operand_forms.data()});
     } catch (...) {
       throw CurrentFailure(step.label);
     }

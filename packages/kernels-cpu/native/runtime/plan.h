@@ -54,9 +54,9 @@ class Executable {
   // The arena and the kernels' scratch.
   size_t workspace_bytes() const { return scratch_offset_ + scratch_bytes_; }
 
-  // `buffers` holds the inputs and then the outputs. Throws a Failure, also between two steps once it is cancelled.
-  // `durations` receives the milliseconds of as many steps as it has room for.
-  void Run(std::byte* const* buffers, std::byte* workspace, Cancellation* cancellation,
+  // `buffers` holds the inputs and then the outputs, and `forms` those of each input or null. Throws a Failure, also
+  // between two steps once it is cancelled. `durations` receives the milliseconds of as many steps as it has room for.
+  void Run(std::byte* const* buffers, PackedForms* const* forms, std::byte* workspace, Cancellation* cancellation,
            std::span<double> durations = {}) const;
 
  private:

@@ -1,5 +1,6 @@
 export * from './activation.ts';
 export * from './activation-gradients.ts';
+export { _Attention, _AttentionGradient, dotProductAttention, type AttentionOptions } from './attention.ts';
 export * from './convolution.ts';
 export * from './convolution-functions.ts';
 export * from './dropout.ts';

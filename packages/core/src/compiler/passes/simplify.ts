@@ -1,13 +1,10 @@
-import { isComplex, isHalf } from '../../tensor/dtype.ts';
+import { isHalf } from '../../tensor/dtype.ts';
 import { sameShape } from '../../tensor/shape.ts';
-import { createInstruction, rewrite, type Instruction, type Program, type Value } from '../ir.ts';
+import { createInstruction, rewrite, uniformValue, type Instruction, type Program, type Value } from '../ir.ts';
 import { compose, isWhole, type Layout } from '../layout.ts';
 
-/** Whether every element is the same constant, `expected`. Never for complex, where 1 * infinity has a NaN part. */
 function isAll(value: Value, expected: number): boolean {
-  const { source, size, dtype } = value.source.op === 'view' ? value.source.inputs[0] : value;
-  if (source.op !== 'constant' || size !== 1 || isComplex(dtype)) return false;
-  return Object.is(source.attrs.tensor.knownValues()?.[0], expected);
+  return Object.is(uniformValue(value), expected);
 }
 
 /** Identities that hold for every value, NaN, infinities and -0 included, which rules out x * 0, x - x and x + 0. */

@@ -7,7 +7,7 @@
 
 #include "kernels/closure_kernel.h"
 #include "kernels/element_types.h"
-#include "kernels/gemm/gemm.h"
+#include "kernels/gemm/weighted_product.h"
 
 #ifdef TENSORLOOM_ONEDNN
 #include "onednn/convolution.h"
@@ -45,13 +45,10 @@ bool IsNarrow(const Convolution& convolution) {
 template <typename T>
 std::unique_ptr<Kernel> MakeGeneral(const Convolution& convolution, Threads threads) {
   if (IsPointwise(convolution)) {
-    const Gemm<T> gemm(PointwiseShape(convolution), threads);
-    return ClosureKernel(gemm.ScratchBytes(), [gemm](const KernelCall& call) {
-      gemm.Run(call.input<T>(0), call.input<T>(1), call.output<T>(0), call.scratch);
-    });
+    return std::make_unique<WeightedProduct<T>>(PointwiseShape(convolution), convolution.epilogue, threads);
   }
   if (convolution.pass == kFilterGradient) return MakeDirectFilterGradient<T>(convolution, threads);
-  if (convolution.pass == kInputGradient && IsNarrow<T>(convolution)) {
+  if (convolution.pass == kInputGradient && IsNarrow<T>(convolution) && !convolution.epilogue.present()) {
     return MakeNarrowInputGradient<T>(convolution, threads);
   }
   return MakeDirectConvolution<T>(convolution, threads);
@@ -67,13 +64,17 @@ std::unique_ptr<Kernel> MakeConvolution(const KernelSpec& spec) {
   const Dims& input = (kPass == kInputGradient ? result : spec.inputs[0]).shape;
   const Dims& filter = (kPass == kFilterGradient ? result : spec.inputs[1]).shape;
   const Dims& output = (kPass == kForward ? result : spec.inputs[kPass == kInputGradient ? 0 : 1]).shape;
-  const Convolution convolution{kPass, WindowGeometry(input, output, filter, spec.attrs.Ints("dilations"), spec.attrs),
-                                input.back(), output.back(), spec.attrs.Int("groups")};
+  const Convolution convolution{kPass,
+                                WindowGeometry(input, output, filter, spec.attrs.Ints("dilations"), spec.attrs),
+                                input.back(),
+                                output.back(),
+                                spec.attrs.Int("groups"),
+                                EpilogueSpec(spec)};
   if (result.dtype == DType::kFloat32 && SuitsWinograd(convolution)) {
     return MakeWinograd(convolution, spec.threads, MakeGeneral<float>(convolution, spec.threads));
   }
 #ifdef TENSORLOOM_ONEDNN
-  if (result.dtype == DType::kFloat32) {
+  if (result.dtype == DType::kFloat32 && !convolution.epilogue.present()) {
     if (auto kernel = onednn::MakeConvolution(convolution, spec.threads)) return kernel;
   }
 #endif

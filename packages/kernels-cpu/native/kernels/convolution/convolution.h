@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "kernels/gemm/epilogue.h"
 #include "kernels/window/geometry.h"
 #include "runtime/kernel.h"
 
@@ -18,6 +19,7 @@ struct Convolution {
   int64_t input_channels;
   int64_t output_channels;
   int64_t groups;
+  EpilogueSpec epilogue;
 
   int64_t group_inputs() const { return input_channels / groups; }
   int64_t group_outputs() const { return output_channels / groups; }

@@ -42,11 +42,13 @@ class DirectConvolution final : public Kernel {
   size_t ScratchBytes() const override { return threads_.count() * panels_.size() * sizeof(T); }
 
   void Run(const KernelCall& call) const override {
+    const bool may_keep = panels_.size() > 0 && groups_ == 1;
+    const T* kept = may_keep ? KeptPanels(call.packed_forms(1), call.input<T>(1), Filter(), threads_) : nullptr;
     threads_.Split(groups_ * slabs_ * boxes_.count(), 1, [&](int64_t begin, int64_t end, int part) {
       Worker worker{reinterpret_cast<T*>(call.scratch) + part * panels_.size()};
       for (int64_t item = begin; item < end; ++item) {
         const int64_t box = item % boxes_.count();
-        if (item == begin || box == 0) StartSlab(call, item / boxes_.count(), worker);
+        if (item == begin || box == 0) StartSlab(call, kept, item / boxes_.count(), worker);
         map_.ForEachPatch(boxes_[box], [this, &worker](const Patch& patch) { MultiplyPatch(patch, worker); });
       }
     });
@@ -58,7 +60,7 @@ class DirectConvolution final : public Kernel {
 
     T* packed;
     BlockProduct<T> product{};
-    std::vector<Block> blocks;
+    std::vector<Stretch> blocks;
     int64_t source_rows[kMostBoxPixels];
     int64_t target_rows[kMostBoxPixels];
   };
@@ -72,6 +74,13 @@ class DirectConvolution final : public Kernel {
     return std::min(RoundUp(slabs, threads_.count()), CeilDivide(columns_, PanelColumns<T>()));
   }
 
+  // One group's filter, with a column for each target channel.
+  StackedMatrix Filter() const {
+    const int64_t row = convolution_.output_channels;
+    const MatrixStrides strides = forward_ ? MatrixStrides{row, 1} : MatrixStrides{1, row};
+    return {convolution_.geometry.taps(), convolution_.group_inputs() * row, depth_, columns_, strides};
+  }
+
   int64_t WidestSlab() const { return RoundUp(CeilDivide(columns_, slabs_), PanelColumns<T>()); }
 
   int64_t BoxPixels() const {
@@ -80,16 +89,20 @@ class DirectConvolution final : public Kernel {
   }
 
   // Points the worker's product at a range of one group's target channels, and packs their part of the filter.
-  void StartSlab(const KernelCall& call, int64_t slab, Worker& worker) const {
+  void StartSlab(const KernelCall& call, const T* kept, int64_t slab, Worker& worker) const {
     const int64_t group = slab / slabs_;
     const Interval columns = EvenPart(columns_, slabs_, slab % slabs_, PanelColumns<T>());
-    const int64_t filter_row = convolution_.output_channels;
-    const MatrixStrides strides = forward_ ? MatrixStrides{filter_row, 1} : MatrixStrides{1, filter_row};
-    const T* filter = call.input<T>(1) + group * convolution_.group_outputs() + columns.begin * strides.column;
+    const StackedMatrix matrix = Filter();
+    const T* filter = call.input<T>(1) + group * convolution_.group_outputs() + columns.begin * matrix.strides.column;
     const bool packs = panels_.size() > 0;
-    for (int64_t tap = 0; packs && tap < convolution_.geometry.taps(); ++tap) {
-      panels_.Pack(filter + tap * convolution_.group_inputs() * filter_row, strides, depth_, columns.size(),
-                   worker.packed + tap * depth_ * panels_.row_stride());
+    if (kept != nullptr) {
+      filter = kept + columns.begin / panels_.row_stride() * panels_.panel_stride();
+    } else if (packs) {
+      for (int64_t tap = 0; tap < matrix.taps; ++tap) {
+        panels_.Pack(filter + tap * matrix.tap_stride, matrix.strides, depth_, columns.size(),
+                     worker.packed + tap * depth_ * panels_.row_stride());
+      }
+      filter = worker.packed;
     }
     worker.product = {
         .rows = 0,
@@ -98,11 +111,12 @@ class DirectConvolution final : public Kernel {
         .a = call.input<T>(0) + group * depth_,
         .a_rows = worker.source_rows,
         .a_step = depthwise_ ? source_channels_ : 1,
-        .b = packs ? worker.packed : filter,
-        .b_step = packs ? panels_.row_stride() : filter_row,
+        .b = filter,
+        .b_step = packs ? panels_.row_stride() : convolution_.output_channels,
         .b_panel = panels_.panel_stride(),
         .c = call.output<T>(0) + group * columns_ + columns.begin,
         .c_rows = worker.target_rows,
+        .epilogue = convolution_.epilogue.Bind<T>(call).From(0, group * columns_ + columns.begin),
     };
   }
 
@@ -110,8 +124,8 @@ class DirectConvolution final : public Kernel {
     BlockProduct<T>& product = worker.product;
     worker.blocks.clear();
     for (const Tap& tap : patch.taps) {
-      const Block block{tap.offset * source_channels_, tap.index * depth_ * product.b_step, depth_};
-      Block* last = worker.blocks.empty() ? nullptr : &worker.blocks.back();
+      const Stretch block{tap.offset * source_channels_, tap.index * depth_ * product.b_step, depth_};
+      Stretch* last = worker.blocks.empty() ? nullptr : &worker.blocks.back();
       if (last && block.a == last->a + last->depth * product.a_step &&
           block.b == last->b + last->depth * product.b_step) {
         last->depth += depth_;

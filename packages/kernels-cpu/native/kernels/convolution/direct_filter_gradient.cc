@@ -49,7 +49,7 @@ class DirectFilterGradient final : public Kernel {
  private:
   struct Worker {
     BlockProduct<T> product{};
-    std::vector<Block> blocks;
+    std::vector<Stretch> blocks;
     std::vector<int64_t> input_rows;
     std::vector<int64_t> filter_rows;
   };

@@ -54,7 +54,7 @@ class NarrowInputGradient final : public Kernel {
     const Patch::Axis& line = patch.LineAxis();
     const int64_t channels = convolution_.input_channels;
     const int64_t image_step = line.source_step * channels;
-    const Block block{0, 0, convolution_.output_channels};
+    const Stretch block{0, 0, convolution_.output_channels};
     int64_t gradient_rows[kPixelsAtOnce];
     int64_t window_rows[kPixelsAtOnce];
     for (int64_t i = 0; i < kPixelsAtOnce; ++i) {

@@ -20,6 +20,10 @@ using winograd::kPlanes;
 using winograd::Planes;
 using winograd::TiledImages;
 
+// Transforming the filter is a fixed cost, which fewer pixels repay only if its result is kept.
+constexpr int64_t kPixelsThatRepayFilter = 128;
+constexpr int64_t kLeastPixels = 36;
+
 std::vector<int64_t> RowOffsets(int64_t rows, int64_t stride) {
   std::vector<int64_t> offsets(rows);
   for (int64_t row = 0; row < rows; ++row) offsets[row] = row * stride;
@@ -30,6 +34,8 @@ class Winograd final : public Kernel {
  public:
   Winograd(const Convolution& convolution, Threads threads, std::unique_ptr<Kernel> direct)
       : pass_(convolution.pass),
+        epilogue_(convolution.epilogue),
+        few_pixels_(convolution.geometry.output_pixels() < kPixelsThatRepayFilter),
         threads_(threads.Parts(convolution.multiply_adds(), 4 * kMultiplyAddsPerThread)),
         direct_(std::move(direct)),
         transforms_(winograd::BestTransforms()) {
@@ -54,21 +60,29 @@ class Winograd final : public Kernel {
   }
 
   void Run(const KernelCall& call) const override {
+    const float* kept = pass_ == ConvolutionPass::kFilterGradient ? nullptr : KeptFilter(call);
+    if (few_pixels_ && kept == nullptr) return direct_->Run(WithoutForms(call));
     float* scratch = reinterpret_cast<float*>(call.scratch);
     float* partials = scratch + threads_.count() * WorkspaceSize();
     std::atomic<bool> finite = true;
     threads_.Split(shares_ * slabs_, 1, [&](int64_t begin, int64_t end, int part) {
       for (int64_t item = begin; item < end; ++item) {
         const int64_t share = item / slabs_;
-        const Work work = Prepare(item % slabs_, share, scratch + part * WorkspaceSize());
+        Work work = Prepare(item % slabs_, share, scratch + part * WorkspaceSize());
+        if (kept != nullptr) {
+          work.filter.data = const_cast<float*>(kept) + item % slabs_ * SlabSize();
+        } else if (pass_ != ConvolutionPass::kFilterGradient) {
+          TransformFilter(call.input<float>(1), work);
+        }
         float* sums = share == 0 ? call.output<float>(0) : partials + (share - 1) * FilterSize();
-        if (!(pass_ == ConvolutionPass::kFilterGradient ? SumFilter(call, work, sums) : Convolve(call, work))) {
+        if (!(pass_ == ConvolutionPass::kFilterGradient ? SumFilter(call, work, sums)
+                                                        : Convolve(call, work, kept != nullptr))) {
           finite = false;
         }
       }
     });
     // The transforms subtract, which turns an infinity into NaN and spreads it to results that it has no part in.
-    if (!finite) return direct_->Run(call);
+    if (!finite) return direct_->Run(WithoutForms(call));
     if (pass_ != ConvolutionPass::kFilterGradient) return;
     AddPartialSums(threads_, partials, shares_ - 1, FilterSize(), FilterSize(), call.output<float>(0));
   }
@@ -91,11 +105,12 @@ class Winograd final : public Kernel {
     shares_ = CeilDivide(threads_.count(), slabs_);
     if (slabs_ % threads_.count() != 0 && tiles_ >= 128 * threads_.count()) shares_ = threads_.count();
     // The filter gradient reads and writes all its sums for each chunk, so its chunks are longer.
-    chunk_ = pass_ == ConvolutionPass::kFilterGradient ? 96 : 24;
+    chunk_ = pass_ == ConvolutionPass::kFilterGradient ? 96 : CeilDivide(tiles_, shares_) <= 64 ? 32 : 24;
   }
 
   // An odd number of cache lines, so that the planes do not compete for the same cache sets.
   static int64_t PlaneStride(int64_t size) { return WholeLines<float>(size) | WholeLines<float>(1); }
+  int64_t SlabSize() const { return kPlanes * PlaneStride(sources_.channels * slab_columns_); }
   int64_t FilterSize() const { return 9 * sources_.channels * targets_.channels; }
 
   int64_t WorkspaceSize() const {
@@ -118,7 +133,7 @@ class Winograd final : public Kernel {
   // Multiplies plane by plane. `product` brings the rest of the layout.
   static void MultiplyPlanes(BlockProduct<float> product, int64_t depth, const Planes& a, const Planes& b,
                              const Planes& c) {
-    const Block block{0, 0, depth};
+    const Stretch block{0, 0, depth};
     product.blocks = {&block, 1};
     product.columns = product.b_step = b.columns;
     for (int plane = 0; plane < kPlanes; ++plane) {
@@ -141,20 +156,45 @@ class Winograd final : public Kernel {
     transforms_.from_filter(work.filter, sources_.channels);
   }
 
-  bool Convolve(const KernelCall& call, const Work& work) const {
-    TransformFilter(call.input<float>(1), work);
+  // The direct method runs too seldom here to keep a layout of its own.
+  static KernelCall WithoutForms(KernelCall call) {
+    call.forms = nullptr;
+    return call;
+  }
+
+  // Each slab of the transformed filter after the other, kept with its buffer. Null if that is not worth it.
+  const float* KeptFilter(const KernelCall& call) const {
+    PackedForms* forms = call.packed_forms(1);
+    if (forms == nullptr) return nullptr;
+    const auto fill = [&](std::byte* to) {
+      threads_.Split(slabs_, 1, [&](int64_t begin, int64_t end, int) {
+        for (int64_t slab = begin; slab < end; ++slab) {
+          TransformFilter(call.input<float>(1), Prepare(slab, 0, reinterpret_cast<float*>(to) + slab * SlabSize()));
+        }
+      });
+    };
+    const PackedForms::Key key{PackedForms::Key::Layout::kWinograd,
+                               call.inputs[1],
+                               {static_cast<int64_t>(pass_), sources_.channels, targets_.channels}};
+    return reinterpret_cast<const float*>(forms->Obtain(key, slabs_ * SlabSize() * sizeof(float), fill));
+  }
+
+  bool Convolve(const KernelCall& call, const Work& work, bool filter_is_cold) const {
+    const Epilogue<float> epilogue = epilogue_.Bind<float>(call).From(0, work.first_column);
     const std::vector<int64_t> source_rows = RowOffsets(chunk_, work.sources.columns);
     const std::vector<int64_t> target_rows = RowOffsets(chunk_, work.targets.columns);
     BlockProduct<float> product{};
     product.a_rows = source_rows.data();
     product.a_step = 1;
     product.c_rows = target_rows.data();
-    for (int64_t first = work.tiles.begin; first < work.tiles.end; first += chunk_) {
-      const Interval tiles{first, std::min(work.tiles.end, first + chunk_)};
+    const int64_t step = CeilDivide(work.tiles.size(), std::max<int64_t>(CeilDivide(work.tiles.size(), chunk_), 1));
+    for (int64_t first = work.tiles.begin; first < work.tiles.end; first += step) {
+      const Interval tiles{first, std::min(work.tiles.end, first + step)};
       transforms_.from_sources(call.input<float>(0), sources_, tiles, work.sources);
       product.rows = tiles.size();
+      product.b_ahead = filter_is_cold && first == work.tiles.begin ? work.filter.stride : 0;
       MultiplyPlanes(product, sources_.channels, work.sources, work.filter, work.targets);
-      if (!transforms_.to_targets(work.targets, targets_, tiles, call.output<float>(0) + work.first_column))
+      if (!transforms_.to_targets(work.targets, targets_, tiles, call.output<float>(0) + work.first_column, epilogue))
         return false;
     }
     return true;
@@ -180,6 +220,8 @@ class Winograd final : public Kernel {
   }
 
   ConvolutionPass pass_;
+  EpilogueSpec epilogue_;
+  bool few_pixels_;
   Threads threads_;
   std::unique_ptr<Kernel> direct_;
   winograd::Transforms transforms_;
@@ -204,8 +246,6 @@ bool SuitsWinograd(const Convolution& convolution) {
   };
   const auto fills_vectors = [](int64_t channels) { return channels % 16 == 0 && channels <= 512; };
   const bool flat = deep.input == 1 && deep.output == 1 && deep.window == 1 && deep.pad_before == 0;
-  // Transforming the filter is a fixed cost, which few pixels do not repay.
-  constexpr int64_t kLeastPixels = 128;
   return flat && is_plain(down) && is_plain(across) && convolution.groups == 1 &&
          fills_vectors(convolution.input_channels) && fills_vectors(convolution.output_channels) &&
          convolution.geometry.output_pixels() >= kLeastPixels;

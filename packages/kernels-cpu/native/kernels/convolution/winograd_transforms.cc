@@ -7,6 +7,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/partial_vectors-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace tensorloom::winograd::HWY_NAMESPACE {
 namespace {
@@ -56,8 +58,8 @@ HWY_INLINE void TransformSquare(const Load& load, const Store& store) {
   }
 }
 
-// Calls visit(plane_at, pixel_at, inside) for each vector of each tile, with the offset of its first pixel and a test
-// of whether one of its pixels is in the image.
+// Calls visit(plane_at, pixel_at, column, inside) for each vector of each tile, with the offset of its first pixel and
+// a test of whether one of its pixels is in the image.
 template <int64_t kSize, typename Visit>
 HWY_INLINE void ForEachTileVector(const TiledImages& tiling, Interval tiles, int64_t columns, const Visit& visit) {
   int64_t across = tiles.begin % tiling.tiles_across;
@@ -68,12 +70,12 @@ HWY_INLINE void ForEachTileVector(const TiledImages& tiling, Interval tiles, int
     const int64_t pixel = ((image * tiling.height + top) * tiling.width + left) * tiling.channels;
     if (top >= 0 && left >= 0 && top + kSize <= tiling.height && left + kSize <= tiling.width) {
       for (int64_t at = 0; at < columns; at += kLanes)
-        visit(row + at, pixel + at, [](int64_t, int64_t) { return true; });
+        visit(row + at, pixel + at, at, [](int64_t, int64_t) { return true; });
     } else {
       const auto inside = [&](int64_t y, int64_t x) {
         return top + y >= 0 && top + y < tiling.height && left + x >= 0 && left + x < tiling.width;
       };
-      for (int64_t at = 0; at < columns; at += kLanes) visit(row + at, pixel + at, inside);
+      for (int64_t at = 0; at < columns; at += kLanes) visit(row + at, pixel + at, at, inside);
     }
     if (++across < tiling.tiles_across) continue;
     across = 0;
@@ -101,32 +103,52 @@ HWY_FLATTEN void ImagesToPlanes(const float* images, const TiledImages& given_ti
                                 const Planes& given_planes) {
   const TiledImages tiling = given_tiling;
   const Planes planes = given_planes;
-  ForEachTileVector<kSize>(tiling, tiles, planes.columns, [&](int64_t at, int64_t pixel, auto inside) HWY_ATTR {
-    TransformSquare<kSize, 4, kTransform>(
-        [&](int64_t y, int64_t x) HWY_ATTR {
-          if (!inside(y, x)) return hn::Zero(Tag());
-          return hn::LoadU(Tag(), images + (pixel + (y * tiling.width + x) * tiling.channels));
-        },
-        [&](int64_t y, int64_t x, Vector value)
-            HWY_ATTR { hn::Store(value, Tag(), planes.data + at + (4 * y + x) * planes.stride); });
-  });
+  ForEachTileVector<kSize>(
+      tiling, tiles, planes.columns, [&](int64_t at, int64_t pixel, int64_t, auto inside) HWY_ATTR {
+        TransformSquare<kSize, 4, kTransform>(
+            [&](int64_t y, int64_t x) HWY_ATTR {
+              if (!inside(y, x)) return hn::Zero(Tag());
+              return hn::LoadU(Tag(), images + (pixel + (y * tiling.width + x) * tiling.channels));
+            },
+            [&](int64_t y, int64_t x, Vector value)
+                HWY_ATTR { hn::Store(value, Tag(), planes.data + at + (4 * y + x) * planes.stride); });
+      });
 }
 
+template <bool kFinishes>
 HWY_FLATTEN bool PlanesToImages(const Planes& given_planes, const TiledImages& given_tiling, Interval tiles,
-                                float* images) {
+                                float* images, const Epilogue<float> epilogue) {
   const TiledImages tiling = given_tiling;
   const Planes planes = given_planes;
   FiniteCheck check;
-  ForEachTileVector<2>(tiling, tiles, planes.columns, [&](int64_t at, int64_t pixel, auto inside) HWY_ATTR {
-    TransformSquare<4, 2, ToTargets>(
-        [&](int64_t y, int64_t x) HWY_ATTR { return hn::Load(Tag(), planes.data + at + (4 * y + x) * planes.stride); },
-        [&](int64_t y, int64_t x, Vector value) HWY_ATTR {
-          if (!inside(y, x)) return;
-          check.Add(x, value);
-          hn::StoreU(value, Tag(), images + pixel + (y * tiling.width + x) * tiling.channels);
-        });
-  });
+  const Vector least = hn::Set(Tag(), epilogue.least), most = hn::Set(Tag(), epilogue.most);
+  ForEachTileVector<2>(
+      tiling, tiles, planes.columns, [&](int64_t at, int64_t pixel, int64_t column, auto inside) HWY_ATTR {
+        const Vector scale =
+            kFinishes && epilogue.scale ? hn::LoadU(Tag(), epilogue.scale + column) : hn::Set(Tag(), 1);
+        const Vector shift =
+            kFinishes && epilogue.shift ? hn::LoadU(Tag(), epilogue.shift + column) : hn::Set(Tag(), -0.0f);
+        TransformSquare<4, 2, ToTargets>(
+            [&](int64_t y, int64_t x)
+                HWY_ATTR { return hn::Load(Tag(), planes.data + at + (4 * y + x) * planes.stride); },
+            [&](int64_t y, int64_t x, Vector value) HWY_ATTR {
+              if (!inside(y, x)) return;
+              check.Add(x, value);
+              const int64_t place = pixel + (y * tiling.width + x) * tiling.channels;
+              if constexpr (kFinishes) {
+                value = hn::MulAdd(value, scale, shift);
+                if (epilogue.addend != nullptr) value = value + hn::LoadU(Tag(), epilogue.addend + place);
+                value = tensorloom::HWY_NAMESPACE::Clamp<float>(value, least, most);
+              }
+              hn::StoreU(value, Tag(), images + place);
+            });
+      });
   return check.Passed();
+}
+
+bool PlanesToTargets(const Planes& planes, const TiledImages& tiling, Interval tiles, float* images,
+                     const Epilogue<float>& epilogue) {
+  return (epilogue.empty() ? PlanesToImages<false> : PlanesToImages<true>)(planes, tiling, tiles, images, epilogue);
 }
 
 HWY_FLATTEN void FilterToPlanes(const Planes& planes, int64_t rows) {
@@ -156,7 +178,7 @@ HWY_FLATTEN bool PlanesToFilter(const Planes& planes, int64_t rows, int64_t filt
 }
 
 Transforms TargetTransforms() {
-  return {ImagesToPlanes<4, FromSources>, PlanesToImages, ImagesToPlanes<2, FromTargetGradient>, FilterToPlanes,
+  return {ImagesToPlanes<4, FromSources>, PlanesToTargets, ImagesToPlanes<2, FromTargetGradient>, FilterToPlanes,
           PlanesToFilter};
 }
 

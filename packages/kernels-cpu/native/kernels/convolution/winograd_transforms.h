@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "kernels/extents.h"
+#include "kernels/gemm/epilogue.h"
 
 // The transforms of Winograd's F(2x2, 3x3), as in Lavin and Gray, "Fast algorithms for convolutional neural networks"
 // (2015). They take a 4 by 4 tile of sources, or a 3 by 3 filter, to 16 planes in which convolution is a product.
@@ -32,7 +33,8 @@ struct Planes {
 // say whether all that they wrote is finite.
 struct Transforms {
   void (*from_sources)(const float* images, const TiledImages& tiling, Interval tiles, const Planes& planes);
-  bool (*to_targets)(const Planes& planes, const TiledImages& tiling, Interval tiles, float* images);
+  bool (*to_targets)(const Planes& planes, const TiledImages& tiling, Interval tiles, float* images,
+                     const Epilogue<float>& epilogue);
   // The transpose of `to_targets`.
   void (*from_target_gradient)(const float* images, const TiledImages& tiling, Interval tiles, const Planes& planes);
   // In place, from a tap in each of the first 9 planes.

@@ -39,6 +39,8 @@ struct Panel {
   const T* b;
   T* c;
   int64_t last_lanes;
+  // Where its columns start among the product's.
+  int64_t first_column;
 };
 
 // How a tile reads A: one element for all lanes, two neighbours for alternate lanes, or one for each lane.
@@ -57,14 +59,15 @@ class Tile {
     }
   }
 
-  HWY_INLINE void Accumulate(const BlockProduct<T>& product, const T* panel) {
+  HWY_INLINE void Accumulate(const BlockProduct<T>& product, const T* panel, [[maybe_unused]] int64_t ahead = 0) {
     constexpr int64_t kDepth = kPaired ? 2 : 1;
     const int64_t a_step = kPaired ? 1 : product.a_step, b_step = product.b_step;
-    for (const Block& block : product.blocks) {
+    for (const Stretch& block : product.blocks) {
       const T* b = panel + block.b;
       int64_t at = block.a;
       int64_t left = block.depth;
       do {
+        if constexpr (kVectors > 1) __builtin_prefetch(b + ahead, 0, 2);
         kPaired ? AddPair(at, b, b + b_step) : AddOne(at, b);
         at = Opaque(at + kDepth * a_step);
         b += kDepth * b_step;
@@ -76,7 +79,7 @@ class Tile {
     }
   }
 
-  HWY_INLINE void Store(T* c, const int64_t* c_rows, Update update) {
+  HWY_INLINE void Store(T* c, const int64_t* c_rows, Update update, const Epilogue<T>* epilogue) {
     if (update != Update::kAssign) {
       const Vector<T> sign = hn::Set(Tag(), update == Update::kAdd ? T{1} : T{-1});
 #pragma GCC unroll 16
@@ -84,6 +87,9 @@ class Tile {
 #pragma GCC unroll 4
         for (int v = 0; v < kVectors; ++v) sums_[i][v] = hn::MulAdd(sums_[i][v], sign, Load(c + c_rows[i], v));
       }
+    }
+    if constexpr (std::is_same_v<T, float>) {
+      if (epilogue != nullptr) Finish(*epilogue, c_rows);
     }
 #pragma GCC unroll 16
     for (int i = 0; i < kRows; ++i) {
@@ -101,6 +107,32 @@ class Tile {
 
   HWY_INLINE Vector<T> Load(const T* row, int v) const {
     return v + 1 < kVectors ? hn::LoadU(Tag(), row + v * kLanesOf<T>) : last_.Load(row + v * kLanesOf<T>);
+  }
+
+  HWY_INLINE void Finish(const Epilogue<T>& epilogue, const int64_t* c_rows) {
+    if (epilogue.scale != nullptr || epilogue.shift != nullptr) {
+#pragma GCC unroll 4
+      for (int v = 0; v < kVectors; ++v) {
+        const Vector<T> scale = epilogue.scale != nullptr ? Load(epilogue.scale, v) : hn::Set(Tag(), 1);
+        const Vector<T> shift = epilogue.shift != nullptr ? Load(epilogue.shift, v) : hn::Set(Tag(), -0.0);
+#pragma GCC unroll 16
+        for (int i = 0; i < kRows; ++i) sums_[i][v] = hn::MulAdd(sums_[i][v], scale, shift);
+      }
+    }
+    if (epilogue.addend != nullptr) {
+#pragma GCC unroll 16
+      for (int i = 0; i < kRows; ++i) {
+#pragma GCC unroll 4
+        for (int v = 0; v < kVectors; ++v) sums_[i][v] = hn::Add(sums_[i][v], Load(epilogue.addend + c_rows[i], v));
+      }
+    }
+    if (!epilogue.clamps()) return;
+    const Vector<T> least = hn::Set(Tag(), epilogue.least), most = hn::Set(Tag(), epilogue.most);
+#pragma GCC unroll 16
+    for (int i = 0; i < kRows; ++i) {
+#pragma GCC unroll 4
+      for (int v = 0; v < kVectors; ++v) sums_[i][v] = Clamp<T>(sums_[i][v], least, most);
+    }
   }
 
   HWY_INLINE void AddOne(int64_t at, const T* b) {
@@ -149,10 +181,14 @@ struct PanelTiles {
   template <int kRows>
   static void Run(const BlockProduct<T>& product, const Panel<T>& panel, int64_t begin, int64_t end) {
     const LastLanes last(panel.last_lanes);
+    const Epilogue<T> epilogue = product.epilogue.From(0, panel.first_column);
+    const Epilogue<T>* finish = epilogue.empty() ? nullptr : &epilogue;
     for (int64_t row = begin; row < end; row += kRows) {
       Tile<T, kRows, kVectors, kReading, LastLanes> tile(panel.a, product.a_rows + row, last);
-      tile.Accumulate(product, panel.b);
-      tile.Store(panel.c, product.c_rows + row, product.update);
+      // Each of the first tiles fetches one vector in every row of the next panel.
+      const int64_t turn = row / kMaxRows;
+      tile.Accumulate(product, panel.b, turn < kVectors ? product.b_ahead + turn * kLanesOf<T> : 0);
+      tile.Store(panel.c, product.c_rows + row, product.update, finish);
     }
   }
 };
@@ -165,12 +201,14 @@ struct ByColumnTiles {
   template <int kRows>
   static void Run(const BlockProduct<T>& product, const Panel<T>& panel, int64_t begin, int64_t end) {
     const Lanes lanes(panel.last_lanes);
+    const bool finishes = !product.epilogue.empty();
     const int64_t vectors = std::is_same_v<Lanes, AllLanes<T>> ? product.columns / kLanesOf<T> : 1;
     for (int64_t row = begin; row < end; row += kRows) {
       for (int64_t at = 0; at < vectors * kLanesOf<T>; at += kLanesOf<T>) {
         Tile<T, kRows, 1, Reading::kByColumn, Lanes> tile(panel.a + at, product.a_rows + row, lanes);
         tile.Accumulate(product, panel.b + at);
-        tile.Store(panel.c + at, product.c_rows + row, product.update);
+        const Epilogue<T> epilogue = product.epilogue.From(0, panel.first_column + at);
+        tile.Store(panel.c + at, product.c_rows + row, product.update, finishes ? &epilogue : nullptr);
       }
     }
   }
@@ -201,15 +239,15 @@ void CoverPanel(const BlockProduct<T>& product, const Panel<T>& panel) {
 }
 
 template <typename T, int kVectors = kPanelVectors>
-void MultiplyPanel(const BlockProduct<T>& product, const T* b, T* c, int64_t columns) {
+void MultiplyPanel(const BlockProduct<T>& product, const T* b, int64_t first_column, int64_t columns) {
   const int64_t last_lanes = columns - (kVectors - 1) * kLanesOf<T>;
   if constexpr (kVectors > 1) {
-    if (last_lanes <= 0) return MultiplyPanel<T, kVectors - 1>(product, b, c, columns);
+    if (last_lanes <= 0) return MultiplyPanel<T, kVectors - 1>(product, b, first_column, columns);
   }
-  const Panel<T> panel{product.a, b, c, last_lanes};
+  const Panel<T> panel{product.a, b, product.c + first_column, last_lanes, first_column};
   // With one vector of columns each element of A feeds one multiply-add, so loads set the pace. Pairs halve them.
   if constexpr (kVectors == 1 && kManyRegisters && std::is_same_v<T, float>) {
-    const auto is_even = [](const Block& block) { return block.depth % 2 == 0; };
+    const auto is_even = [](const Stretch& block) { return block.depth % 2 == 0; };
     if (product.a_step == 1 && std::all_of(product.blocks.begin(), product.blocks.end(), is_even)) {
       return CoverPanel<kVectors, Reading::kPairs>(product, panel);
     }
@@ -222,7 +260,7 @@ void Multiply(const BlockProduct<T>& product) {
   constexpr int64_t kWidth = kPanelVectors * kLanesOf<T>;
   const int64_t b_panel = product.b_panel == 0 ? kWidth : product.b_panel;
   for (int64_t at = 0; at < product.columns; at += kWidth) {
-    MultiplyPanel(product, product.b + at / kWidth * b_panel, product.c + at, std::min(kWidth, product.columns - at));
+    MultiplyPanel(product, product.b + at / kWidth * b_panel, at, std::min(kWidth, product.columns - at));
   }
 }
 
@@ -230,9 +268,9 @@ template <typename T>
 void MultiplyByColumn(const BlockProduct<T>& product) {
   const int64_t tail = product.columns % kLanesOf<T>;
   const int64_t at = product.columns - tail;
-  if (at > 0) CoverRows<ByColumnTiles<T, AllLanes<T>>>(product, {product.a, product.b, product.c, 0});
+  if (at > 0) CoverRows<ByColumnTiles<T, AllLanes<T>>>(product, {product.a, product.b, product.c, 0, 0});
   if (tail == 0) return;
-  CoverRows<ByColumnTiles<T, FirstLanes<T>>>(product, {product.a + at, product.b + at, product.c + at, tail});
+  CoverRows<ByColumnTiles<T, FirstLanes<T>>>(product, {product.a + at, product.b + at, product.c + at, tail, at});
 }
 
 int64_t BytesInVector() { return kLanesOf<float> * sizeof(float); }

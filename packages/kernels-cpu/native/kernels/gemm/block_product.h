@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "kernels/gemm/epilogue.h"
+
 // The register-blocked microkernel under matmul and convolution, for float and double.
 namespace tensorloom {
 
@@ -11,7 +13,7 @@ namespace tensorloom {
 enum class Update { kAssign, kAdd, kSubtract };
 
 // A stretch of the summed dimension, at least 1 deep, which starts at these offsets in A and B.
-struct Block {
+struct Stretch {
   int64_t a;
   int64_t b;
   int64_t depth;
@@ -24,7 +26,7 @@ template <typename T>
 struct BlockProduct {
   int64_t rows;
   int64_t columns;
-  std::span<const Block> blocks;
+  std::span<const Stretch> blocks;
   const T* a;
   const int64_t* a_rows;
   int64_t a_step;
@@ -35,6 +37,10 @@ struct BlockProduct {
   T* c;
   const int64_t* c_rows;
   Update update = Update::kAssign;
+  // For float only.
+  Epilogue<T> epilogue = {};
+  // How far B's next panel is from this one, if it may be far away in memory and so is worth fetching early.
+  int64_t b_ahead = 0;
 };
 
 // The bytes in a vector, and in the row of vectors that the microkernel keeps in registers.

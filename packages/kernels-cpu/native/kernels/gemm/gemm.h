@@ -20,15 +20,24 @@ struct GemmShape {
   int64_t c_row;
 };
 
+struct GemmOptions {
+  // No sum is split among threads, so that an epilogue can follow it.
+  bool whole_sums = false;
+  // `Run` is given B as `Panels(k, n)`.
+  bool prepacked = false;
+};
+
 // A cache-blocked, threaded matrix product in float or double. Planning one allocates nothing.
 template <typename T>
 class Gemm {
  public:
-  Gemm(const GemmShape& shape, Threads threads);
+  Gemm(const GemmShape& shape, Threads threads, GemmOptions options = {});
 
+  bool gains_by_packing() const { return !swapped_ && !dots_ && !compact_ && shape_.k > 0; }
   size_t ScratchBytes() const;
   // `scratch` is aligned to 64 bytes.
-  void Run(const T* a, const T* b, T* c, std::byte* scratch, Update update = Update::kAssign) const;
+  void Run(const T* a, const T* b, T* c, std::byte* scratch, Update update = Update::kAssign,
+           const Epilogue<T>& epilogue = {}) const;
 
  private:
   // One thread's share, with pointers at its first elements.
@@ -38,17 +47,24 @@ class Gemm {
     const T* b;
     T* c;
     Update update;
+    Epilogue<T> epilogue;
   };
 
   void ChooseGrid();
   void ChooseBlocks();
   void MultiplyByBlocks(const Part& part, T* packed) const;
   void MultiplyByDots(const Part& part) const;
+  int64_t ColumnUnit() const { return options_.prepacked ? PanelColumns<T>() : VectorColumns<T>(); }
+  int64_t OffsetInB(int64_t row, int64_t column) const;
+  int64_t PackingSize() const { return packs_ ? panels_.size() : 0; }
   int Tasks() const { return m_parts_ * n_parts_ * k_parts_; }
   int64_t PartialSize() const { return WholeLines<T>(shape_.m * shape_.n); }
 
   GemmShape shape_;
   Threads threads_;
+  GemmOptions options_;
+  // B is read about as quickly where it lies as it would be from panels.
+  bool compact_ = false;
   bool swapped_ = false;
   bool dots_ = false;
   bool packs_ = false;

@@ -6,6 +6,8 @@
 #include "kernels/extents.h"
 #include "kernels/gemm/block_product.h"
 #include "kernels/gemm/matrix_rows.h"
+#include "runtime/packed_forms.h"
+#include "runtime/thread_pool.h"
 
 namespace tensorloom {
 
@@ -50,5 +52,39 @@ class Panels {
   int64_t panel_ = 0;
   int64_t size_ = 0;
 };
+
+// A matrix of `taps` pieces that lie `tap_stride` apart, each of `depth` rows.
+struct StackedMatrix {
+  int64_t taps;
+  int64_t tap_stride;
+  int64_t depth;
+  int64_t columns;
+  MatrixStrides strides;
+};
+
+// The whole matrix as `Panels(taps * depth, columns)`, kept with its buffer. Null if that is not worth it.
+template <typename T>
+const T* KeptPanels(PackedForms* forms, const T* from, const StackedMatrix& matrix, Threads threads) {
+  if (forms == nullptr) return nullptr;
+  const Panels<T> panels(matrix.taps * matrix.depth, matrix.columns);
+  const int64_t width = panels.row_stride();
+  const auto fill = [&](std::byte* to) {
+    const int64_t grain = StreamingGrain(panels.panel_stride() * sizeof(T));
+    threads.Split(CeilDivide(matrix.columns, width), grain, [&](int64_t begin, int64_t end, int) {
+      const int64_t columns = std::min(end * width, matrix.columns) - begin * width;
+      for (int64_t tap = 0; tap < matrix.taps; ++tap) {
+        panels.Pack(from + tap * matrix.tap_stride + begin * width * matrix.strides.column, matrix.strides,
+                    matrix.depth, columns,
+                    reinterpret_cast<T*>(to) + begin * panels.panel_stride() + tap * matrix.depth * width);
+      }
+    });
+  };
+  // Taps always follow each other, and the sign tells float from double.
+  const PackedForms::Key key{PackedForms::Key::Layout::kPanels,
+                             from,
+                             {sizeof(T) == 4 ? matrix.taps : -matrix.taps, matrix.depth, matrix.columns,
+                              matrix.strides.row, matrix.strides.column}};
+  return reinterpret_cast<const T*>(forms->Obtain(key, panels.size() * sizeof(T), fill));
+}
 
 }  // namespace tensorloom
