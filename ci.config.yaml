@@ -89,7 +89,7 @@ platforms:
 packages:
   main: tensorloom
   importTest: .ci/project/import-test.mjs
-  sharedFiles: [LICENSE, THIRD_PARTY_NOTICES.md]
+  sharedFiles: [LICENSE, README.md, THIRD_PARTY_NOTICES.md]
   sizeLimits:
     '@tensorloom/kernels-cpu-linux-x64': 21MB
     '@tensorloom/kernels-cpu-*': 5MB

@@ -101,6 +101,9 @@ importers:
       marked:
         specifier: ^18.4.5
         version: 18.4.5
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { promote, stage } from '../src/index.ts';
@@ -88,6 +88,17 @@ test('trusted publishing says what it needs', async () => {
   onTestFinished(() => void vi.unstubAllEnvs());
   const { workspace, options } = await staged();
   await expect(promote(workspace, { ...options, credentials: { trusted: true } })).rejects.toThrow(/id-token: write/);
+});
+
+test('trusted publishing asks npm for provenance', async () => {
+  const { workspace, options } = await staged();
+  const programs = temporaryFolder({ npm: '#!/bin/sh\n[ "$1" = view ] || echo "$@" >> "$0.log"\n' });
+  chmodSync(join(programs, 'npm'), 0o755);
+  vi.stubEnv('PATH', `${programs}:${process.env.PATH}`);
+  vi.stubEnv('ACTIONS_ID_TOKEN_REQUEST_URL', options.registry);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await promote(workspace, { ...options, credentials: { trusted: true } });
+  expect(readFileSync(join(programs, 'npm.log'), 'utf8')).toMatch(/^(publish \S+\.tgz .*--provenance .*\n){2}$/);
 });
 
 test("a rehearsal's project fails with its command and output", async () => {

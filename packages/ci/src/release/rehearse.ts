@@ -1,7 +1,9 @@
 import { readdir } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { HOST_PLATFORM } from '../config/environment.ts';
+import pMap from 'p-map';
+import { HOST_PLATFORM, nodeMajors } from '../config/environment.ts';
 import type { RehearsalSettings } from '../config/schema.ts';
 import { CiError, failIfAny, lookUp } from '../failure.ts';
 import { inTemporaryFolder, writeJson } from '../files.ts';
@@ -10,7 +12,7 @@ import { run } from '../programs.ts';
 import { currentCommit } from '../workspace/git.ts';
 import { nextVersion } from '../workspace/versions.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { runProject } from './projects.ts';
+import { pathsForNode, runProject } from './projects.ts';
 import { promote } from './promote.ts';
 import { configuredRegistry, publish } from './publish.ts';
 import { readStaged, stage, type StagedRelease } from './staging.ts';
@@ -87,6 +89,10 @@ export function rehearse(workspace: Workspace, projectNames: readonly string[] =
     await stage(release, commit);
     const staged = await readStaged(release, commit);
 
+    // Projects run side by side, so what they share is installed first.
+    const needsEveryNode = names.some((name) => settings.projects[name].everyNode);
+    for (const major of needsEveryNode ? nodeMajors(release.config) : []) await pathsForNode(release.root, major);
+
     const local = await startRegistry({
       program: join(modules, 'verdaccio/bin/verdaccio'),
       folder: join(scratch, 'registry'),
@@ -97,9 +103,10 @@ export function rehearse(workspace: Workspace, projectNames: readonly string[] =
       await publishInTwoRuns(release, commit, staged, local);
       const variables = { ...(await projectVariables(release)), TOOLS: modules };
       const shared = { settings, scratch, registry: local.url, tools: join(modules, '.bin'), variables };
-      const problems: string[] = [];
-      for (const name of names) problems.push(...(await runProject(release, shared, name)));
-      failIfAny(problems, 'The release does not work');
+      const problems = await pMap(names, (name) => runProject(release, shared, name), {
+        concurrency: availableParallelism(),
+      });
+      failIfAny(problems.flat(), 'The release does not work');
     } finally {
       await local.stop();
     }
