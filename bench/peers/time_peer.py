@@ -18,12 +18,18 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 SECONDS = float(os.environ.get("PEER_SECONDS", 2))
 
 
+def keras_workload(name):
+    import keras_models
+    import other_models
+
+    return (keras_models.WORKLOADS | other_models.WORKLOADS)[name]()
+
+
 def tensorflow_step(name, xla):
     os.environ["KERAS_BACKEND"] = "tensorflow"
     import tensorflow as tf
-    from keras_models import WORKLOADS
 
-    model, x, y, optimizer = WORKLOADS[name]()
+    model, x, y, optimizer = keras_workload(name)
 
     @tf.function(jit_compile=xla)
     def step(x, y):
@@ -42,9 +48,8 @@ def jax_step(name):
     os.environ["KERAS_BACKEND"] = "jax"
     import jax
     import keras
-    from keras_models import WORKLOADS
 
-    model, x, y, optimizer = WORKLOADS[name]()
+    model, x, y, optimizer = keras_workload(name)
     x = jax.numpy.asarray(x)
     weights, buffers = (
         [v.value for v in group] for group in (model.trainable_variables, model.non_trainable_variables)
@@ -80,6 +85,8 @@ def torch_step(name, compiled):
     import torch
     from torch_models import WORKLOADS
 
+    if name not in WORKLOADS:
+        return None
     model, x, y, optimizer = WORKLOADS[name]()
     model.train(optimizer is not None)
     forward = torch.compile(model) if compiled else model
@@ -101,6 +108,8 @@ def onnxruntime_step(name):
     import torch
     from torch_models import WORKLOADS
 
+    if name not in WORKLOADS:
+        return None
     model, x, _, optimizer = WORKLOADS[name]()
     if optimizer is not None:
         return None

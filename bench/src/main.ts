@@ -1,9 +1,10 @@
 // Times Tensorloom and its peers in turn, and prints their medians side by side.
 import { writeFileSync } from 'node:fs';
+import { drawSpeedups } from './chart.ts';
 import { describeHardware } from './hardware.ts';
 import type { Run } from './measurement.ts';
 import { type Options, parseOptions, USAGE } from './options.ts';
-import { runOnce, schedule } from './run.ts';
+import { prepare, runOnce, schedule } from './run.ts';
 import { formatTable, summarize } from './summary.ts';
 
 function describeRun(run: Run): string {
@@ -17,17 +18,21 @@ function describeRun(run: Run): string {
   }
 }
 
-async function benchmark({ workloads, peers, python, rounds, json }: Options): Promise<void> {
+async function benchmark(options: Options): Promise<void> {
+  const { workloads, peers, python, rounds, json, chart } = options;
+  await prepare(workloads, python);
   const runs: Run[] = [];
   for (const { peer, workload } of schedule(workloads, peers, rounds)) {
-    const run = await runOnce(peer, workload, python);
+    const run = await runOnce(peer, workload, options);
     runs.push(run);
     console.error(`${workload}, ${peer}: ${describeRun(run)}`);
   }
 
   const hardware = describeHardware();
   const summary = summarize(runs);
-  console.log(`${formatTable(summary)}\nRounds: ${rounds}. Hardware: ${hardware}.`);
+  const costs = (['firstStepMs', 'peakRssMb'] as const).map((figure) => formatTable(summarize(runs, figure), figure));
+  if (chart) writeFileSync(chart, drawSpeedups(summary));
+  console.log(`${[formatTable(summary), ...costs].join('\n')}\nRounds: ${rounds}. Hardware: ${hardware}.`);
   if (json) writeFileSync(json, `${JSON.stringify({ hardware, rounds, summary, runs }, null, 2)}\n`);
   if (runs.some((run) => run.status === 'failed')) {
     throw new Error('Some runs failed, for the reasons above. The ratios leave them out.');

@@ -21,3 +21,18 @@ export const PEERS = ['tf', 'tf-xla', 'jax', 'torch', 'torch-compile', 'onnxrunt
 export const WORKLOAD_NAMES = ['mlp', 'cnn', 'resnet20', 'lstm', 'gpt'] as const;
 
 export type WorkloadName = (typeof WORKLOAD_NAMES)[number];
+
+/** These are defined in Python alone, and we load them from the files that it saves. */
+export const INFERENCE_NAMES = ['encoder', 'mobilenet', 'resnet50'];
+export const OTHER_NAMES = ['wide_mlp', 'unet', 'separable', 'tagger', 'efficientnet', 'convnext', 'densenet'];
+
+export function isBuiltIn(workload: string): workload is WorkloadName {
+  return WORKLOAD_NAMES.some((name) => name === workload);
+}
+
+/** How Tensorloom runs its steps. */
+export interface Mode {
+  /** With no `tf.function`. */
+  eager?: boolean;
+  threads?: number;
+}

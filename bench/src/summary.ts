@@ -2,9 +2,13 @@ import Table from 'cli-table3';
 import { median } from 'simple-statistics';
 import { type Run, TENSORLOOM } from './measurement.ts';
 
+const HEADINGS = { medianMs: 'ms a step', firstStepMs: 'First step, ms', peakRssMb: 'Peak memory, MB' };
+
+type Figure = keyof typeof HEADINGS;
+
 export interface Cell {
   /** The median over the rounds that finished. */
-  medianMs?: number;
+  median?: number;
   failedRounds: number;
 }
 
@@ -19,34 +23,34 @@ export interface Row {
 const distinct = (names: string[]): string[] => [...new Set(names)];
 
 /** One row for each workload, in the order they ran. */
-export function summarize(runs: Run[]): Row[] {
+export function summarize(runs: Run[], figure: Figure = 'medianMs'): Row[] {
   const contestants = distinct(runs.map((run) => run.peer));
   return distinct(runs.map((run) => run.workload)).map((workload) => {
     const runsOf = (peer: string): Run[] => runs.filter((run) => run.workload === workload && run.peer === peer);
-    const cells = Object.fromEntries(contestants.map((peer) => [peer, summarizeCell(runsOf(peer))]));
+    const cells = Object.fromEntries(contestants.map((peer) => [peer, summarizeCell(runsOf(peer), figure)]));
     return { workload, cells, ...compare(cells) };
   });
 }
 
-function summarizeCell(runs: Run[]): Cell {
-  const times = runs.filter((run) => run.status === 'timed').map((run) => run.medianMs);
+function summarizeCell(runs: Run[], figure: Figure): Cell {
+  const times = runs.filter((run) => run.status === 'timed').map((run) => run[figure]);
   const failedRounds = runs.filter((run) => run.status === 'failed').length;
-  return { medianMs: times.length > 0 ? median(times) : undefined, failedRounds };
+  return { median: times.length > 0 ? median(times) : undefined, failedRounds };
 }
 
 function compare({ [TENSORLOOM]: ours, ...peers }: Record<string, Cell>): Pick<Row, 'fastestPeer' | 'speedup'> {
   const [fastest] = Object.entries(peers)
-    .flatMap(([peer, { medianMs }]) => (medianMs === undefined ? [] : [{ peer, medianMs }]))
-    .sort((a, b) => a.medianMs - b.medianMs);
+    .flatMap(([peer, cell]) => (cell.median === undefined ? [] : [{ peer, value: cell.median }]))
+    .sort((a, b) => a.value - b.value);
   if (!fastest) return {};
-  const speedup = ours.medianMs === undefined ? undefined : fastest.medianMs / ours.medianMs;
+  const speedup = ours.median === undefined ? undefined : fastest.value / ours.median;
   return { fastestPeer: fastest.peer, speedup };
 }
 
-export function formatTable(rows: Row[]): string {
+export function formatTable(rows: Row[], figure: Figure = 'medianMs'): string {
   const contestants = Object.keys(rows[0].cells);
   const table = new Table({
-    head: ['ms a step', ...contestants, 'speed-up over the fastest peer'],
+    head: [HEADINGS[figure], ...contestants, 'the best peer over us'],
     colAligns: ['left', ...contestants.map(() => 'right' as const), 'left'],
     style: { head: [], border: [], compact: true },
   });
@@ -57,8 +61,8 @@ export function formatTable(rows: Row[]): string {
   return table.toString();
 }
 
-function formatCell({ medianMs, failedRounds }: Cell): string {
-  if (medianMs === undefined) return failedRounds > 0 ? 'FAILED' : '-';
-  const time = medianMs.toFixed(medianMs < 10 ? 3 : 1);
+function formatCell({ median: value, failedRounds }: Cell): string {
+  if (value === undefined) return failedRounds > 0 ? 'FAILED' : '-';
+  const time = value.toFixed(value < 10 ? 3 : 1);
   return failedRounds > 0 ? `${time} (${failedRounds} FAILED)` : time;
 }

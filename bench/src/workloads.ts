@@ -1,6 +1,6 @@
 // The workloads of peers/keras_models.py, layer for layer.
 import * as tf from 'tensorloom';
-import type { WorkloadName } from './measurement.ts';
+import type { Mode, WorkloadName } from './measurement.ts';
 
 const { layers, optimizers } = tf.keras;
 
@@ -95,8 +95,8 @@ function gpt(): Workload {
 export const WORKLOADS: Record<WorkloadName, () => Workload> = { mlp, cnn, resnet20, lstm, gpt };
 
 /** One training step: forward, cross-entropy, backward and update. It reads the loss back, as the peers do. */
-export function trainingStep({ model, inputs, labels, optimizer }: Workload): () => number {
-  const step = tf.function((x: tf.Tensor, y: tf.Tensor) => {
+export function trainingStep({ model, inputs, labels, optimizer }: Workload, { eager }: Mode = {}): () => number {
+  const body = (x: tf.Tensor, y: tf.Tensor): tf.Tensor => {
     const tape = new tf.GradientTape();
     const loss = tape.record(() => {
       const logits = model.apply(x, { training: true });
@@ -104,6 +104,7 @@ export function trainingStep({ model, inputs, labels, optimizer }: Workload): ()
     });
     optimizer.apply(tape.gradient(loss, model.trainableVariables), model.trainableVariables);
     return loss;
-  });
+  };
+  const step = eager ? body : tf.function(body);
   return () => Number(step(inputs, labels).item());
 }

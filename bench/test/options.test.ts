@@ -2,7 +2,11 @@ import { expect, test } from 'vitest';
 import { parseOptions } from '../src/options.ts';
 
 test('times every workload by default', () => {
-  expect(parseOptions([])).toMatchObject({ workloads: ['mlp', 'cnn', 'resnet20', 'lstm', 'gpt'], python: 'python3', rounds: 3 });
+  expect(parseOptions([])).toMatchObject({
+    workloads: ['mlp', 'cnn', 'resnet20', 'lstm', 'gpt', 'encoder', 'mobilenet', 'resnet50'],
+    python: 'python3',
+    rounds: 3,
+  });
 });
 
 test('takes a choice of workloads and peers', () => {
@@ -12,7 +16,7 @@ test('takes a choice of workloads and peers', () => {
 });
 
 test.each([
-  [['vgg'], "A workload must be one of mlp, cnn, resnet20, lstm, gpt, got 'vgg'."],
+  [['vgg'], "densenet, got 'vgg'."],
   [['--peers', 'tf,mxnet'], "got 'mxnet'"],
   [['--rounds', '0'], "--rounds must be a positive integer, got '0'."],
 ])('rejects %j', (args, message) => {

@@ -19,7 +19,12 @@ test('each round starts with the next contestant', () => {
 
 test('finds the measurement among other output', async () => {
   const python = fakePython(`echo loading; printf '{"peer": "%s", "workload": "%s", "medianMs": 1.5}\\n' "$2" "$3"`);
-  expect(await runOnce('tf', 'cnn', python)).toEqual({ status: 'timed', peer: 'tf', workload: 'cnn', medianMs: 1.5 });
+  expect(await runOnce('tf', 'cnn', { python })).toEqual({
+    status: 'timed',
+    peer: 'tf',
+    workload: 'cnn',
+    medianMs: 1.5,
+  });
 });
 
 test('unsets the variables that would slow the peers', async () => {
@@ -27,11 +32,15 @@ test('unsets the variables that would slow the peers', async () => {
   vi.stubEnv('OPENBLAS_L2_SIZE', '1');
   onTestFinished(() => void vi.unstubAllEnvs());
   const python = fakePython('test -z "${OPENBLAS_CORETYPE+set}${OPENBLAS_L2_SIZE+set}"');
-  expect(await runOnce('tf', 'cnn', python)).toMatchObject({ status: 'skipped' });
+  expect(await runOnce('tf', 'cnn', { python })).toMatchObject({ status: 'skipped' });
 });
 
 test('reports why a peer failed', async () => {
   const python = fakePython('echo "No module named jax" >&2; exit 1');
-  expect(await runOnce('jax', 'mlp', python)).toMatchObject({ reason: expect.stringContaining('No module named jax') });
-  expect(await runOnce('jax', 'mlp', `${python}-absent`)).toMatchObject({ reason: expect.stringContaining('ENOENT') });
+  expect(await runOnce('jax', 'mlp', { python })).toMatchObject({
+    reason: expect.stringContaining('No module named jax'),
+  });
+  expect(await runOnce('jax', 'mlp', { python: `${python}-absent` })).toMatchObject({
+    reason: expect.stringContaining('ENOENT'),
+  });
 });

@@ -56,9 +56,10 @@ export abstract class AttentionLayer<Settings extends object, Options extends At
     return (options.returnAttentionScores ? [output, weights] : output) as Tensor;
   }
 
+  /** The weights may be left out unless `returnAttentionScores` asks for them. */
   protected abstract attend(
     inputs: AttentionInputs,
     options: Options,
     drop: (weights: Tensor) => Tensor,
-  ): [output: Tensor, weights: Tensor];
+  ): [output: Tensor, weights?: Tensor];
 }

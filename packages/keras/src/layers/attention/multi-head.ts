@@ -9,6 +9,7 @@ import {
   normalizeAxis,
 } from '@tensorloom/core';
 import type { Shape, Tensor } from '@tensorloom/core';
+import { nn } from '@tensorloom/ops';
 import { serialize, type Config } from '../../config.ts';
 import { oneOrListOf, type Defaults } from '../../hyperparameters.ts';
 import { toRegularizer } from '../../regularizers/identifier.ts';
@@ -122,7 +123,7 @@ abstract class Heads<Settings extends object> extends AttentionLayer<Settings & 
     inputs: AttentionInputs,
     options: HeadsCallOptions,
     drop: (weights: Tensor) => Tensor,
-  ): [Tensor, Tensor] {
+  ): [Tensor, Tensor?] {
     const [query, value, key] = triple(inputs);
     const { queryHeads, keyHeads, attentionAxes = allAxes(query.rank).slice(1, -1) } = this.layout();
     const axes = attentionAxes.map((axis) => normalizeAxis(axis, query.rank));
@@ -133,14 +134,28 @@ abstract class Heads<Settings extends object> extends AttentionLayer<Settings & 
       ...[this.valueDense.apply(value), this.keyDense.apply(key)].map(forEachHead),
     ];
 
+    const { dropout } = this.settings;
+    const { returnAttentionScores = false, training, useCausalMask: causal } = options;
+    // Keras has two ways to attend, which differ for a query that is wholly masked. These cases take its slower one.
+    const clearsMasked = dropout > 0 || returnAttentionScores || query.rank > 3;
+    const needsWeights = returnAttentionScores || (dropout > 0 && training) || query.rank > 3;
+    const padding = needsWeights ? undefined : this.maskFor(query, value, key, { ...options, useCausalMask: false });
+    if (!needsWeights && !(padding && clearsMasked)) {
+      const forHeads = padding?.rank === 3 ? padding.expandDims(1) : padding;
+      const [queries, values, keys] = projected;
+      return [this.join(nn.dotProductAttention(queries, keys, values, { mask: forHeads, causal }), query)];
+    }
+
     let mask = this.maskFor(query, value, key, options);
     while (mask !== undefined && mask.rank > axes.length * 2 && mask.rank < query.rank + axes.length) {
       mask = mask.expandDims(-2 * axes.length - 1);
     }
-    // Keras has two ways to attend, which differ for a query that is wholly masked. These cases take its slower one.
-    const clearsMasked = this.settings.dropout > 0 || options.returnAttentionScores === true || query.rank > 3;
     const [heads, weights] = scaledDotProductAttention(projected, { axes, mask, clearsMasked, drop });
-    return [this.outputDense.apply(this.gateDense ? heads.multiply(this.gateDense.apply(query)) : heads), weights];
+    return [this.join(heads, query), weights];
+  }
+
+  private join(heads: Tensor, query: Tensor): Tensor {
+    return this.outputDense.apply(this.gateDense ? heads.multiply(this.gateDense.apply(query)) : heads);
   }
 
   private maskFor(query: Tensor, value: Tensor, key: Tensor, options: HeadsCallOptions): Tensor | undefined {
