@@ -25,14 +25,39 @@ const COMPARISONS = ['equal', 'notEqual'];
 
 /** Whether they are all one string, as a scalar is once it has been broadcast. */
 function isRepeated({ starts, ends, count }: PackedStrings): boolean {
-  for (let i = 1; i < count; i++) if (starts[i] !== starts[0] || ends[i] !== ends[0]) return false;
+  const start = starts[0];
+  const end = ends[0];
+  for (let i = 1; i < count; i++) if (starts[i] !== start || ends[i] !== end) return false;
   return count > 0;
 }
 
-/** Whether a move gives the elements of its inputs one after another, as they already lie. */
-function keepsOrder(action: string, attrs: Attrs, [{ shape }]: readonly EagerTensor[]): boolean {
-  return action === 'concat' && sizeOf(shape.slice(0, attrs.axis as number)) === 1;
-}
+type Shortcut = (inputs: readonly EagerTensor[], attrs: Attrs, shape: Shape) => PackedStrings | undefined;
+
+/** The commonest moves of strings, done with no stand-ins where their operands allow. */
+const SHORTCUTS: Readonly<Record<string, Shortcut | undefined>> = {
+  broadcast([input], _, shape) {
+    const { bytes, starts, ends, count } = stringsOf(input);
+    const repeated = ([position]: Int32Array): Int32Array => allocatePositions(sizeOf(shape)).fill(position);
+    return count === 1 ? new PackedStrings(bytes, repeated(starts), repeated(ends)) : undefined;
+  },
+  concat: (inputs, { axis }, shape) =>
+    sizeOf(shape.slice(0, axis as number)) === 1 ? PackedStrings.concat(inputs.map(stringsOf)) : undefined,
+  slice([input], { start, step }, shape) {
+    if (shape.length !== 1 || (step as number[])[0] !== 1) return undefined;
+    const [{ starts, ends }, [from]] = [stringsOf(input), start as number[]];
+    return stringsOf(input).select(starts.slice(from, from + shape[0]), ends.slice(from, from + shape[0]));
+  },
+  gather([source, indices]) {
+    const [, , extent] = source.shape;
+    // Reading the indices here repays itself only if they pick few of the strings.
+    if (source.size !== extent || indices.size > Math.max(extent / 4, 1)) return undefined;
+    const picks = indices.knownValues() as number[];
+    // The kernel says what is wrong with an index.
+    return picks.every((pick) => pick >= 0 && pick < extent)
+      ? stringsOf(source).gather(Int32Array.from(picks))
+      : undefined;
+  },
+};
 
 /**
  * Runs a primitive that only moves or compares elements on strings or variants, by standing an int32 in for each one.
@@ -50,16 +75,12 @@ export function runOnObjects(
   if (!comparing && !MOVES.includes(action)) {
     throw new TensorloomError('Unimplemented', `'${action}' needs numbers, got ${dtype}.`);
   }
-  if (action === 'broadcast' && dtype === 'string' && inputs[0].size === 1) {
-    const [{ bytes, starts, ends }, shape] = [stringsOf(inputs[0]), attrs.shape as Shape];
-    const repeated = ([position]: Int32Array): Int32Array => allocatePositions(sizeOf(shape)).fill(position);
-    return [stringTensor(new PackedStrings(bytes, repeated(starts), repeated(ends)), shape)];
-  }
   if (action === 'reshape') return [inputs[0].share(attrs.shape as Shape)];
-
-  if (dtype === 'string' && keepsOrder(action, attrs, inputs)) {
-    const [{ shape }] = op.infer(inputs, attrs);
-    return [stringTensor(PackedStrings.concat(inputs.map(stringsOf)), shape as Shape)];
+  const shortcut = dtype === 'string' ? SHORTCUTS[action] : undefined;
+  if (shortcut !== undefined) {
+    const shape = op.infer(inputs, attrs)[0].shape as Shape;
+    const strings = shortcut(inputs, attrs, shape);
+    if (strings !== undefined) return [stringTensor(strings, shape)];
   }
 
   const numbers = new Map<string, number>();

@@ -1,5 +1,5 @@
 // The variables and tables of one loaded model, which it shares with no other.
-import { ResourceManager, eagerly, execute, withResources, type Tensor } from '@tensorloom/core';
+import { ResourceManager, VariableCell, eagerly, execute, withResources, type Tensor } from '@tensorloom/core';
 import { readAttr } from '../graphdef/attr-values.ts';
 import { located } from '../graphdef/failures.ts';
 import { DATAFLOW_OPS } from '../graphdef/import/frames.ts';
@@ -74,6 +74,8 @@ export class Resources {
       ...op.signature.name(inputs, {}),
       shared_name: sharedName(step),
     });
-    return withResources(this.manager, () => eagerly(() => execute(op, inputs, attrs)[0].retain()));
+    const [handle] = withResources(this.manager, () => eagerly(() => execute(op, inputs, attrs)));
+    // A tape knows a variable by its own handle.
+    return VariableCell.behind(handle)?.handle ?? handle.retain();
   }
 }

@@ -31,6 +31,7 @@ async function write(source: string, target: string, flags: Flags): Promise<stri
     return extension;
   }
   if (typeof found === 'string') {
+    if (/\.keras$/i.test(target)) await refuse(`only layers can become .keras, got tensors (${found}).`);
     await tf.train.saveCheckpoint(target, await tensorsOf(source, false, flags));
     return 'checkpoint';
   }
