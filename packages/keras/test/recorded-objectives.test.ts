@@ -51,6 +51,13 @@ test('every loss and metric has a record', () => {
   const unrecorded = (namespace, cases) =>
     Object.keys(namespace).filter((key) => !cases.some(({ name }) => name === key));
   expect(unrecorded(losses, lossCases)).toEqual(['Loss']);
-  // The record of Mean and the mean of any loss by function stand for MeanMetricWrapper.
   expect(unrecorded(metrics, metricCases).sort()).toEqual(['MeanMetricWrapper', 'Metric']);
+});
+
+test('MeanMetricWrapper around a function agrees with the record of the metric that it spells out', () => {
+  const { batch, result } = metricCases.find(({ name }) => name === 'MeanAbsoluteError');
+  const generator = new Generator();
+  const metric = new metrics.MeanMetricWrapper((labels, predictions) => labels.subtract(predictions).abs());
+  for (let count = 0; count < 2; count++) metric.updateState(...generator.make(batch));
+  expectClose(metric.result(), result);
 });

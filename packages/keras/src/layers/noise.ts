@@ -70,7 +70,13 @@ abstract class SpatialDropout extends Configured<Seeded & { rate: number; dataFo
   }
 
   override getConfig(): Config {
-    return { ...super.getConfig(), dataFormat: undefined, ...formatConfig(this.settings.dataFormat) };
+    // Python's class takes no `trainable`.
+    return {
+      ...super.getConfig(),
+      trainable: undefined,
+      dataFormat: undefined,
+      ...formatConfig(this.settings.dataFormat),
+    };
   }
 
   protected call(x: Tensor, { training }: CallOptions): Tensor {

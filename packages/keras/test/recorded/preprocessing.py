@@ -36,7 +36,7 @@ CALLS = [
     call(layer("Hashing", 1000, maskValue=""), WORDS),
     call(layer("Hashing", 1000, salt=[133, 137]), NUMBERS),
     call(layer("HashedCrossing", 1000), [values(list("abcdefgh"), "string"), ids([8], 50)]),
-    call(layer("HashedCrossing", 5, outputMode="one_hot"), [COLUMN, values([[-1], [2], [3]], "int64"), COLUMN]),
+    call(layer("HashedCrossing", 5, outputMode="one_hot"), [COLUMN, values([[-1], [2], [3]], "int64")]),
     *[call(layer("StringLookup", vocabulary=DRINKS, outputMode=mode, maskToken=""), WORDS) for mode in MODES],
     call(layer("StringLookup", maxTokens=5), WORDS, adapt=WORDS),
     call(layer("StringLookup", vocabulary=DRINKS, numOovIndices=5), WORDS),
@@ -69,7 +69,7 @@ CALLS = [
     call(layer("CenterCrop", 3, 6), IMAGES),
     call(layer("AutoContrast"), PIXELS),
     call(layer("RandomFlip"), IMAGES, training=False),
-    call(layer("Pipeline", [layer("CenterCrop", 2, 2), layer("Rescaling", 2.0)]), IMAGES),
+    call(layer("Pipeline", [layer("CenterCrop", 2, 2), layer("Dense", 2)]), IMAGES),
 ]
 
 PICTURE, COLOURS = floats([1, 4, 5, 1], 0.5, 0.5), floats([1, 2, 2, 3], 0.4, 0.5)

@@ -75,7 +75,7 @@ CALLS = [
     call(layer("MultiHeadAttention", 1, 2, slidingWindow=2), [QUERY, VALUE], attentionMask=bits([2, 3, 4]), **SCORES),
     call(layer("MultiHeadAttention", 2, 2), [floats([1, 2, 2, 2]), floats([1, 3, 2, 2])], **SCORES),
     call(layer("MultiHeadAttention", 2, 2, attentionAxes=[2]), [floats([1, 2, 2, 2]), floats([1, 2, 3, 2])], **SCORES),
-    call(layer("GroupQueryAttention", 2, 4, 2), [QUERY, VALUE], **CAUSAL),
+    call(layer("GroupQueryAttention", 2, 4, 2), [QUERY, STEPS], **CAUSAL),
     call(layer("GroupQueryAttention", 1, 2, 1, useGate=True), [MASKED_QUERY, PADDED, VALUE], **SCORES),
     call(layer("Attention"), [QUERY, VALUE, STEPS]),
     call(layer("Attention", useScale=True), [MASKED_QUERY, PADDED], **SCORES),

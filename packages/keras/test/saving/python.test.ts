@@ -11,6 +11,8 @@ import { LAYER_CASES, modelAround } from './every-layer.ts';
 import { RECORDED, bytesOf, tensorsOf, trainStep } from './recorded.ts';
 
 const PYTHON = process.env.TENSORLOOM_PYTHON;
+// Outside training, Keras 3.15's RandomCrop leaves images as they are, against its own output shape.
+const SHARED_CASES = LAYER_CASES.filter(({ title }) => !title.includes('RandomCrop'));
 const STEPS = 3;
 const RECORDS = ['first', '', 'x'.repeat(70_000)];
 const { Sequential, callbacks, input, layers, loadModel } = tf.keras;
@@ -50,7 +52,7 @@ describe.skipIf(!PYTHON)('Python', () => {
       await trainStep(model, recorded);
       await offer(model, tensorsOf(recorded.inputs), recorded);
     }
-    for (const recorded of LAYER_CASES) await offer(...Object.values(await modelAround(recorded)));
+    for (const recorded of SHARED_CASES) await offer(...Object.values(await modelAround(recorded)));
     await tf.io.gfile.write(join(folder, 'models.json'), JSON.stringify(cases.map(({ request }) => request)));
 
     const model = new Sequential([input([3]), new layers.Dense(2, { name: 'only' })]);
@@ -67,7 +69,7 @@ describe.skipIf(!PYTHON)('Python', () => {
 
   afterAll(() => rmSync(folder, { recursive: true }));
 
-  const titles = [...RECORDED.map(({ file }) => file), ...LAYER_CASES.map(({ title }) => title)];
+  const titles = [...RECORDED.map(({ file }) => file), ...SHARED_CASES.map(({ title }) => title)];
   test.each(titles.map((title, index) => ({ title, index })))(
     'runs $title, and saves it for us',
     async ({ title, index }) => {

@@ -17,7 +17,7 @@ FOLDER = Path(sys.argv[1])
 
 def arrays(tensors):
     def array(dtype, shape, values):
-        return tf.constant(values, shape=shape) if dtype == "string" else np.array(values, dtype).reshape(shape)
+        return tf.constant(values if dtype == "string" else np.array(values, dtype), shape=shape)
 
     made = [array(**tensor) for tensor in tensors]
     return made[0] if len(made) == 1 else made
@@ -31,7 +31,7 @@ def run_model(name, inputs, labels=None, weights=None, steps=0):
     try:
         model = keras.saving.load_model(FOLDER / name)
         model.save(FOLDER / f"again-{name}")
-        outputs = [flat(np.asarray(x)) for x in keras.tree.flatten(model(arrays(inputs)))]
+        outputs = [flat(np.asarray(x)) for x in keras.tree.flatten(model(arrays(inputs), training=False))]
         losses = []
         for _ in range(steps):
             model.reset_metrics()

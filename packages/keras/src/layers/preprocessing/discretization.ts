@@ -63,7 +63,8 @@ export class Discretization extends Adaptable<Settings> {
   }
 
   override getConfig(): Config {
-    return { ...super.getConfig(), binBoundaries: this.#boundaries };
+    // Python's class takes no `trainable`.
+    return { ...super.getConfig(), trainable: undefined, binBoundaries: this.#boundaries };
   }
 
   override loadOwnVariables(): void {

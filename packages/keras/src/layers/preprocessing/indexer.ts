@@ -67,7 +67,7 @@ export abstract class Indexer<
   protected override autocast = false;
   readonly #layout: Layout;
   readonly #vocabulary: Vocabulary;
-  /** The vocabulary as it was given to the constructor. Keras keeps such a one in the config, and any other in a file. */
+  /** Whether the constructor was given the vocabulary. Keras keeps such a one in the config, and others in a file. */
   #inConfig: boolean;
   #isSet = false;
   /** The length of its vectors, once a call has relied on it. */
@@ -233,7 +233,7 @@ export abstract class Indexer<
     const depth = this.#depthFor(size);
     if (depth !== (this.#usedDepth ?? depth)) {
       throw invalidArgument(
-        `the vocabulary must keep its ${this.#usedDepth} ids once the layer is in use, got ${size}. Set padToMaxTokens.`,
+        `a vocabulary in use must keep its ${this.#usedDepth} ids, got ${size}. Set padToMaxTokens.`,
       );
     }
     this.#vocabulary.replace(tokens);

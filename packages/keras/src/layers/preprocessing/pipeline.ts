@@ -6,8 +6,7 @@ import { Layer, type LayerOptions } from '../layer.ts';
 export class Pipeline extends Layer {
   static readonly positional = ['layers'];
 
-  /** Under the name that it has in a file. */
-  readonly pipelineLayers: readonly Layer[];
+  readonly layers: readonly Layer[];
   protected override autocast = false;
 
   constructor(layers: readonly Layer[], options?: LayerOptions) {
@@ -15,14 +14,14 @@ export class Pipeline extends Layer {
     if (!Array.isArray(layers) || !layers.every((layer) => layer instanceof Layer)) {
       throw invalidArgument(`layers must be a list of layers, got ${describeValue(layers)}.`, this.label);
     }
-    this.pipelineLayers = [...layers];
+    this.layers = [...layers];
   }
 
   override getConfig(): Config {
-    return { name: this.name, layers: this.pipelineLayers.map(serialize) };
+    return { name: this.name, layers: this.layers.map(serialize) };
   }
 
   protected call(x: Tensor): Tensor {
-    return this.pipelineLayers.reduce((changed, layer) => layer.apply(changed), x);
+    return this.layers.reduce((changed, layer) => layer.apply(changed), x);
   }
 }

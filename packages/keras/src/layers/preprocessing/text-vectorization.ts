@@ -9,8 +9,9 @@ import {
   type Tensor,
 } from '@tensorloom/core';
 import { RaggedTensor, ensureShape, strings } from '@tensorloom/ops';
+import type { Config } from '../../config.ts';
 import { oneOrListOf } from '../../hyperparameters.ts';
-import type { LayerOptions } from '../layer.ts';
+import { Layer, type Assets, type LayerOptions } from '../layer.ts';
 import { DENSE_ONLY } from './encoding.ts';
 import { INDEXING, Indexer, type Indexing } from './indexer.ts';
 
@@ -55,8 +56,41 @@ const LAYOUT = {
   invert: false,
 } as const;
 
+/** Python keeps the vocabulary in a layer within, so its files hold a second copy, which it insists on finding. */
+class SecondCopy extends Layer {
+  readonly #owner: TextVectorization;
+
+  constructor(owner: TextVectorization) {
+    super({ name: `${owner.name}_lookup` });
+    this.#owner = owner;
+  }
+
+  override storedNames(): readonly string[] {
+    return this.#owner.storedNames();
+  }
+
+  override saveOwnVariables(): Tensor[] {
+    return this.#owner.saveOwnVariables();
+  }
+
+  override loadOwnVariables(): void {
+    // The owner reads the first copy.
+  }
+
+  override saveAssets(): Assets {
+    return this.#owner.saveAssets();
+  }
+
+  protected call(texts: Tensor): Tensor {
+    return this.#owner.apply(texts);
+  }
+}
+
 /** Cleans and splits each text, and numbers its tokens. Id 0 is padding, and id 1 an unknown token. */
 export class TextVectorization extends Indexer<string, Settings> {
+  /** @internal Under the name that it has in a file. */
+  readonly _lookupLayer: Layer = new SecondCopy(this);
+
   constructor(options?: LayerOptions & Partial<Settings>) {
     super(
       options,
@@ -75,6 +109,11 @@ export class TextVectorization extends Indexer<string, Settings> {
     if (outputSequenceLength !== undefined && outputMode !== 'int') {
       throw invalidArgument(`outputSequenceLength must come with outputMode 'int', got '${outputMode}'.`, this.label);
     }
+  }
+
+  override getConfig(): Config {
+    // Python looks this key up even when it is not set.
+    return { ...super.getConfig(), ngrams: this.settings.ngrams ?? null };
   }
 
   protected override tokenize(x: Tensor): Tensor | RaggedTensor {

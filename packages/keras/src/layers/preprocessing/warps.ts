@@ -108,7 +108,7 @@ export class RandomTranslation extends Warp<{ heightFactor: Factor; widthFactor:
   }
 }
 
-/** Zooms each image out for a positive factor, and in for a negative one. Without `widthFactor` it keeps proportions. */
+/** Zooms out for a positive factor, and in for a negative one. With no `widthFactor` it keeps proportions. */
 export class RandomZoom extends Warp<{ heightFactor: Factor; widthFactor: Factor | undefined }> {
   static readonly positional = ['heightFactor'];
 
