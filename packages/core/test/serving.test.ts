@@ -52,3 +52,19 @@ test('a run that fails rejects only its own call', async () => {
   const outcomes = await Promise.allSettled([999, 1].map((id) => fn.serve([new Int32Array(256).fill(id)])));
   expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
 });
+
+test('the first call, before the weights are packed, gives the same bits as later ones', async () => {
+  for (const [rows, depth, columns] of [
+    [1, 1280, 1000],
+    [3, 700, 130],
+    [40, 2000, 80],
+  ]) {
+    const [x, wide] = [
+      [rows, depth],
+      [depth, columns],
+    ].map((shape) => tf.random.normal(shape));
+    const fn = tf.function((y) => tf.matmul(y, wide));
+    const [first, second] = [await fn.serve([x]), await fn.serve([x])];
+    expect(second.bytes()).toEqual(first.bytes());
+  }
+});

@@ -24,12 +24,12 @@ template <typename T>
 Gemm<T>::Gemm(const GemmShape& shape, Threads threads, GemmOptions options)
     : shape_(shape), threads_(threads), options_(options) {
   // A column of results fills one lane of each vector. As a row it fills them all, and is the same memory.
-  if (shape.n == 1 && !options.whole_sums && !options.prepacked && shape.c_row == 1 &&
+  if (shape.n == 1 && !options.whole_sums && !options.in_panels() && shape.c_row == 1 &&
       (shape.a.row == 1 || shape.a.column == 1)) {
     shape_ = {1, shape.m, shape.k, {0, shape.b.row}, {shape.a.column, shape.a.row}, shape.m};
     swapped_ = true;
   }
-  dots_ = !options.prepacked && shape_.a.column == 1 && shape_.b.row == 1 && shape_.m <= 2 &&
+  dots_ = !options.in_panels() && shape_.a.column == 1 && shape_.b.row == 1 && shape_.m <= 2 &&
           shape_.k >= 2 * VectorColumns<T>();
   ChooseGrid();
   if (!dots_) ChooseBlocks();
@@ -68,7 +68,8 @@ void Gemm<T>::ChooseBlocks() {
   const bool already_compact = row_bytes <= PanelBytes() || row_bytes * depth <= kFirstLevelBytes;
   const bool contiguous = shape_.b.column == 1 || shape_.n == 1;
   compact_ = contiguous && already_compact;
-  packs_ = !options_.prepacked && (!contiguous || (rows > kRowsWithoutReuse && !already_compact));
+  const bool streams = rows <= kRowsWithoutReuse && !options_.like_prepacked;
+  packs_ = !options_.prepacked && (!contiguous || (!streams && !already_compact));
 
   // Where each step down a column is a new cache line, fewer steps keep those lines, and their prefetches, alive.
   int64_t most_depth = shape_.a.column == 1 ? 512 : 128;

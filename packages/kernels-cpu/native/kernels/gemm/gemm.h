@@ -25,6 +25,10 @@ struct GemmOptions {
   bool whole_sums = false;
   // `Run` is given B as `Panels(k, n)`.
   bool prepacked = false;
+  // Adds terms in the order that a prepacked product does, so that the two give the same bits.
+  bool like_prepacked = false;
+
+  bool in_panels() const { return prepacked || like_prepacked; }
 };
 
 // A cache-blocked, threaded matrix product in float or double. Planning one allocates nothing.
@@ -54,7 +58,7 @@ class Gemm {
   void ChooseBlocks();
   void MultiplyByBlocks(const Part& part, T* packed) const;
   void MultiplyByDots(const Part& part) const;
-  int64_t ColumnUnit() const { return options_.prepacked ? PanelColumns<T>() : VectorColumns<T>(); }
+  int64_t ColumnUnit() const { return options_.in_panels() ? PanelColumns<T>() : VectorColumns<T>(); }
   int64_t OffsetInB(int64_t row, int64_t column) const;
   int64_t PackingSize() const { return packs_ ? panels_.size() : 0; }
   int Tasks() const { return m_parts_ * n_parts_ * k_parts_; }
