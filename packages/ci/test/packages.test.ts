@@ -141,6 +141,19 @@ describe('packing', () => {
     });
   });
 
+  test('makes a dated nightly for another platform', async () => {
+    const prebuilt = { folder: 'build', platforms: ['aix-ppc64'] };
+    const app = library('app', { prebuilt, files: [] }, { 'build/addon.node': '' });
+    const workspace = await repository(
+      { packages },
+      { ...files, ...app },
+      { TLCI_PLATFORM: 'aix-ppc64', TLCI_CHANNEL: 'nightly' },
+    );
+    await buildArtifacts(workspace, { verify: false });
+    const runtimes = readdirSync(join(workspace.root, 'build_output/runtime'));
+    expect(runtimes).toEqual([expect.stringMatching(/^app-1\.0\.1-nightly\.\d{8}-aix-ppc64\.tgz$/)]);
+  });
+
   test('fails if the import test does', async () => {
     const workspace = await repository(
       { packages },

@@ -3,6 +3,7 @@ import semver from 'semver';
 import { isOn, nodeMajors, resolveEnvironment } from '../config/environment.ts';
 import type { Config, JobTemplate } from '../config/schema.ts';
 import { CiError, lookUp } from '../failure.ts';
+import { nightlyVersion } from '../workspace/versions.ts';
 
 /** What started a run, in GitHub's terms. */
 export interface Trigger {
@@ -82,12 +83,6 @@ function planImage({ matrix }: Config, trigger: Trigger, { current }: Versions):
   return { tags, push: !trigger.fork && trigger.ref === `refs/heads/${matrix.baseBranch}` };
 }
 
-/** It sorts after the last release and before the next. */
-function nightlyVersion({ current, next }: Versions, date: Date): string {
-  const coming = next === current ? (semver.inc(current, 'patch') as string) : next;
-  return `${coming.replace(/-.*/, '')}-nightly.${date.toISOString().slice(0, 10).replaceAll('-', '')}`;
-}
-
 /** A fix to an older line must not become what `npm install` gives. */
 function distTagOf(version: string, tags: readonly string[] = []): string {
   if (semver.prerelease(version)) return 'next';
@@ -134,7 +129,7 @@ export function planRun(config: Config, trigger: Trigger, versions: Versions): P
     jobs: jobsOf(matrix.nightly),
     // A branch can move while jobs wait, so they get its commit where that is known.
     checkout: event === 'schedule' && ref !== nightlyRef ? nightlyRef : trigger.commit,
-    version: nightlyVersion(versions, trigger.date),
+    version: nightlyVersion(versions.current, versions.next, trigger.date),
     distTag: 'nightly',
     publish: event === 'schedule',
   };

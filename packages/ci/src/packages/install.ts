@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { copyFile, cp, lstat, readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import cacache from 'cacache';
+import { failIfAny } from '../failure.ts';
 import { listFiles, readJson, writeJson, type SizedFile } from '../files.ts';
 import { run } from '../programs.ts';
 import { dependenciesOf, mainPackage, type Manifest, type Workspace } from '../workspace/workspace.ts';
@@ -42,12 +44,20 @@ export async function installMain(
   const { name } = mainPackage(workspace).manifest;
   const [folder, cache] = [join(scratch, 'project'), join(scratch, 'npm-cache')];
   const own = tarballsNeededBy(name, tarballs);
-  const dependencies = Object.fromEntries(own.map(({ manifest, path }) => [manifest.name, `file:${path}`]));
-  await writeJson(join(folder, 'package.json'), { private: true, dependencies });
+  const specsOf = (isNative: boolean): Record<string, string> => {
+    const chosen = own.filter(({ manifest }) => (manifest.os !== undefined) === isNative);
+    return Object.fromEntries(chosen.map(({ manifest, path }) => [manifest.name, `file:${path}`]));
+  };
+  // npm installs a package for another platform only as an optional one.
+  const project = { private: true, dependencies: specsOf(false), optionalDependencies: specsOf(true) };
+  await writeJson(join(folder, 'package.json'), project);
 
   const platform = Object.entries(platformFields(workspace.environment.TLCI_PLATFORM));
   const options = [...platform.map(([field, [value]]) => `--${field}=${value}`), `--cache=${cache}`];
   await run('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund', ...options], { cwd: folder });
+  const modules = join(folder, 'node_modules');
+  const skipped = own.map(({ manifest }) => manifest.name).filter((each) => !existsSync(join(modules, each)));
+  failIfAny(skipped, 'npm did not install');
 
   const cached = Object.values(await cacache.ls(join(cache, '_cacache')));
   const fetched = cached.filter(({ key }) => /https?:.*\.tgz$/.test(key));
@@ -55,7 +65,6 @@ export async function installMain(
     ...own.map(({ path, bytes }) => ({ path: basename(path), bytes })),
     ...fetched.map(({ key, size }) => ({ path: basename(key), bytes: size })),
   ];
-  const modules = join(folder, 'node_modules');
   return {
     folder,
     main: own[0].manifest,

@@ -5,7 +5,7 @@ import { CiError } from '../failure.ts';
 import { emptyFolder, readJson, writeJson } from '../files.ts';
 import { githubRepositoryUrl } from '../matrix/github.ts';
 import { run } from '../programs.ts';
-import { currentVersion } from '../workspace/versions.ts';
+import { versionToPack } from '../workspace/versions.ts';
 import { DEPENDENCY_FIELDS, type Manifest, type Package, type Workspace } from '../workspace/workspace.ts';
 import { extractTarball, tarballName, writeTarball, type Tarball } from './tarball.ts';
 
@@ -28,8 +28,7 @@ function platformDependencies({ environment }: Workspace, manifest: Manifest): R
   return Object.fromEntries(platforms.map((platform) => [`${manifest.name}-${platform}`, manifest.version]));
 }
 
-function publishedManifest(workspace: Workspace, source: Package, packed: Manifest): Manifest {
-  const version = workspace.environment.TLCI_VERSION || currentVersion(workspace);
+function publishedManifest(workspace: Workspace, source: Package, packed: Manifest, version: string): Manifest {
   const manifest: Manifest = { ...packed, version, repository: repositoryOf(workspace, source) };
   delete manifest.devDependencies;
   for (const dependencies of DEPENDENCY_FIELDS.map((field) => manifest[field])) {
@@ -71,6 +70,7 @@ export async function packWorkspace(
   { native = true } = {},
 ): Promise<Tarball[]> {
   const { root, config, environment } = workspace;
+  const version = await versionToPack(workspace);
   await emptyFolder(output);
   const finish = async (folder: string, manifest: Manifest): Promise<Tarball> => {
     await writeJson(join(folder, 'package.json'), manifest);
@@ -86,7 +86,12 @@ export async function packWorkspace(
     await emptyFolder(folder);
     await run('pnpm', ['pack', '--out', `${folder}.tgz`], { cwd: source.folder });
     await extractTarball(`${folder}.tgz`, folder);
-    const manifest = publishedManifest(workspace, source, await readJson<Manifest>(join(folder, 'package.json')));
+    const manifest = publishedManifest(
+      workspace,
+      source,
+      await readJson<Manifest>(join(folder, 'package.json')),
+      version,
+    );
     const tarball = await finish(folder, manifest);
 
     const platform = environment.TLCI_PLATFORM;

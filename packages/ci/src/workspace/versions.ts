@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import getReleasePlan from '@changesets/get-release-plan';
+import semver from 'semver';
 import { CiError } from '../failure.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -22,4 +23,17 @@ export async function nextVersion(workspace: Workspace): Promise<string> {
   const { releases } = await getReleasePlan(workspace.root);
   const planned = new Map(releases.map(({ name, newVersion }) => [name, newVersion]));
   return onlyVersion(workspace.packages.map(({ manifest }) => planned.get(manifest.name) ?? manifest.version));
+}
+
+/** It sorts after the last release and before the next. */
+export function nightlyVersion(current: string, next: string, date: Date): string {
+  const coming = next === current ? (semver.inc(current, 'patch') as string) : next;
+  return `${coming.replace(/-.*/, '')}-nightly.${date.toISOString().slice(0, 10).replaceAll('-', '')}`;
+}
+
+export async function versionToPack(workspace: Workspace): Promise<string> {
+  const { TLCI_VERSION: given, TLCI_CHANNEL: channel } = workspace.environment;
+  if (given !== '') return given;
+  const current = currentVersion(workspace);
+  return channel === 'nightly' ? nightlyVersion(current, await nextVersion(workspace), new Date()) : current;
 }
