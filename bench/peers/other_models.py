@@ -18,7 +18,7 @@ def unet():
     image = keras.Input((56, 72, 3))
     top = block(image, 20)
     middle = block(layers.MaxPooling2D()(top), 44)
-    bottom = block(layers.AveragePooling2D()(middle), 88)
+    bottom = block(layers.AveragePooling2D(2)(middle), 88)
     middle = block(layers.Concatenate()([layers.Conv2DTranspose(44, 2, 2)(bottom), middle]), 44)
     top = block(layers.Concatenate()([layers.UpSampling2D()(middle), top]), 20)
     model = keras.Model(image, layers.Conv2D(5, 1)(top))

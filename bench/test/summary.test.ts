@@ -19,7 +19,7 @@ test('compares medians over rounds with the fastest peer of each workload', () =
     ...timed('jax', 'cnn', 80),
   ];
   expect(tableCells(runs)).toEqual([
-    ['ms a step', 'tensorloom', 'tf', 'jax', 'speed-up over the fastest peer'],
+    ['ms a step', 'tensorloom', 'tf', 'jax', 'the best peer over us'],
     ['mlp', '0.500', '2.000', '1.000', '2.00x (jax)'],
     ['cnn', '20.0', '15.0', '80.0', '0.75x (tf)'],
   ]);

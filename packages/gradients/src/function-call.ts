@@ -7,6 +7,7 @@ import {
   recordOperation,
   setRecordedCall,
   tensorsIn,
+  type GraphNode,
   type GraphTensor,
   type Op,
   type Tensor,
@@ -54,9 +55,11 @@ class DifferentiableFunction {
     const { fn: probe } = traceBackward(fn, everything, targets, followed);
     const read = new Set([...probe.nodes.flatMap(({ inputs }) => inputs), ...probe.results]);
     const isRead = (index: number): boolean => read.has(probe.parameters[fn.parameters.length + index]);
-    const nodes = new Set(
-      everything.filter(({ node }, index) => node.op.stateful || isRead(index)).map(({ node }) => node),
-    );
+    // A list cannot leave a plan, so saving one would have its loop driven from JavaScript.
+    const makesList = ({ outputs }: GraphNode): boolean => outputs.some(({ dtype }) => dtype === 'variant');
+    const isSaved = ({ node }: GraphTensor, index: number): boolean =>
+      node.op.stateful || (isRead(index) && !makesList(node));
+    const nodes = new Set(everything.filter(isSaved).map(({ node }) => node));
     this.saved = [...nodes].flatMap(({ outputs }) => outputs).filter(({ dtype }) => dtype !== 'resource');
     this.forward = new GraphFunction({
       parameters: fn.parameters,

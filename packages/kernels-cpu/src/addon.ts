@@ -32,6 +32,7 @@ export interface NativeDevice {
   /** Empty in the portable build, as is `oneDnnVersion`. */
   readonly oneDnnSimd: string;
   readonly oneDnnVersion: string;
+  readonly hasBfloat16: boolean;
   upload(bytes: Uint8Array, owner: object): number;
   /** Keeps `bytes` from being collected, and uses them in place. Gives -1 if they are empty or misaligned. */
   borrow(bytes: Uint8Array, owner: object, alignment: number): number;

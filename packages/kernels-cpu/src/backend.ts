@@ -7,6 +7,7 @@ import {
   type DeviceBuffer,
   type ElementwiseKernel,
   type ElementwiseSignature,
+  type Extra,
   type MemoryCounters,
   type Plan,
   type ThreadControl,
@@ -21,7 +22,6 @@ import { PendingRuns } from './pending-runs.ts';
 
 export class CpuBackend implements Backend {
   readonly priority = 0;
-  readonly extras = ['epilogues', 'attention'] as const;
   readonly #pending = new PendingRuns();
   readonly #addon: Addon;
   readonly #native: NativeDevice;
@@ -112,6 +112,10 @@ export class CpuBackend implements Backend {
 
   resetPeak(): void {
     this.#native.counters(true);
+  }
+
+  get extras(): readonly Extra[] {
+    return this.#native.hasBfloat16 ? ['epilogues', 'attention', 'bfloat16'] : ['epilogues', 'attention'];
   }
 
   compile(plan: Plan): CompiledPlan {

@@ -33,7 +33,7 @@ export function identityOfReduction(combine: Reduction, dtype: PlainDType): numb
 
 /** A loop starts and finishes its totals anew for each batch, which costs more than a batch this small does. */
 const MAX_UNROLLED_ROWS = 8;
-const MAX_UNROLLED_BATCH = 64;
+const MAX_UNROLLED_BATCH = 512;
 const MIN_UNROLLED_BATCHES = 256;
 const COMBINERS = { sum: 'add', product: 'multiply', max: 'maximum', min: 'minimum' } as const;
 

@@ -6,6 +6,7 @@ import { absorbEpilogues } from './passes/absorb-epilogues.ts';
 import { absorbPadding } from './passes/absorb-padding.ts';
 import { foldConstants, type Evaluator } from './passes/fold-constants.ts';
 import { mergeCommonSubexpressions } from './passes/merge-common.ts';
+import { narrowProducts } from './passes/narrow-products.ts';
 import { removeDeadCode } from './passes/remove-dead-code.ts';
 import { simplify } from './passes/simplify.ts';
 import type { Extra } from './plan.ts';
@@ -26,10 +27,10 @@ export function* compile(program: Program, evaluate?: Evaluator, extras: readonl
     fold,
     simplify,
     mergeCommonSubexpressions,
-    removeDeadCode,
+    (current) => (extras.includes('bfloat16') ? narrowProducts(current) : current),
     absorbPadding,
-    withEpilogues,
     removeDeadCode,
+    withEpilogues,
   ];
   for (const pass of passes) {
     yield;

@@ -13,8 +13,8 @@ export interface Plan {
   readonly steps: readonly Step[];
 }
 
-/** Optional work that makes a backend faster: `EpilogueAttrs`, and the kernels `attention` and `attentionGradient`. */
-export type Extra = 'epilogues' | 'attention';
+/** Optional work that makes a backend faster: `EpilogueAttrs`, the two attention kernels, and `NarrowAttrs`. */
+export type Extra = 'epilogues' | 'attention' | 'bfloat16';
 
 export interface PlanInput {
   readonly byteLength: number;

@@ -8,6 +8,10 @@ import { formatProgram } from './listing.ts';
 
 function expectedTypes(instruction: Instruction): readonly ValueType[] {
   const { inputs, outputs } = instruction;
+  if (isKernel(instruction) && 'narrow' in instruction.attrs) {
+    const wide = inputs.map(({ shape }) => ({ dtype: 'float32', shape }) as const);
+    return [{ ...primitiveTypes(instruction.op, wide, instruction.attrs)[0], dtype: outputs[0].dtype }];
+  }
   if (isKernel(instruction)) return primitiveTypes(instruction.op, inputs, instruction.attrs);
   switch (instruction.op) {
     case 'apply':

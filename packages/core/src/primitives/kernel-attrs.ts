@@ -29,6 +29,15 @@ export interface EpilogueAttrs {
   readonly most: number;
 }
 
+/**
+ * Marks a product that multiplies in bfloat16 and sums in float32. Its first operand is bfloat16. Its second may be
+ * float32, and is then rounded. Its result, and an epilogue's operands, may be either, and an epilogue has no bounds.
+ * Only the compiler adds this, and only for a backend with the extra 'bfloat16'.
+ */
+export interface NarrowAttrs {
+  readonly narrow: true;
+}
+
 /** Padding never wins a maximum and does not count in an average. */
 export interface PoolAttrs extends WindowPlacement {
   readonly window: readonly number[];

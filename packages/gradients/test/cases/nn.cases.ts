@@ -8,7 +8,7 @@ function attentions() {
     query: uniform([1, 2, 2, 2]),
     key: uniform([1, 3, 2, 2]),
     value: uniform([1, 3, 2, 1]),
-    mask: [true, causal, true],
+    masks: causal ? [] : [[true, false, true]],
     scale: 0.7,
     causal,
   }));

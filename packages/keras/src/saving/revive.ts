@@ -9,6 +9,7 @@ import { Operation } from '../layers/operation.ts';
 import type { Tensors } from '../layers/tensors.ts';
 import { Model, type AnyModel } from '../models/model.ts';
 import { Sequential } from '../models/sequential.ts';
+import type { Policy } from '../policy.ts';
 import { findClass, kindUnder, ownKey, type Entry, type Kind, type StoredClass } from './catalog.ts';
 import { currentConfig, currentName, keras2HardSigmoid } from './dialects.ts';
 import { mapChildren, wireGraph } from './wiring.ts';
@@ -43,6 +44,7 @@ export class Reviver {
     customObjects: CustomObjects,
     /** TensorFlow.js counts as Keras 2. */
     readonly isKeras2: boolean,
+    private readonly policy: Policy = 'float32',
   ) {
     this.custom = new Map(Object.entries({ [keras2HardSigmoid.name]: keras2HardSigmoid, ...customObjects }));
   }
@@ -146,6 +148,7 @@ export class Reviver {
         return [entry.verbatim ? key : ownKey(key), /(activation|fn)$/.test(key) ? this.named(value) : value];
       }),
     );
+    if (kind === 'layers' && isBuiltIn && (config.dtype ?? 'float32') === 'float32') config.dtype = this.policy;
     if (owner.fromConfig !== undefined) return owner.fromConfig(config as never);
     const positional = owner.positional ?? [];
     const options = Object.fromEntries(Object.entries(config).filter(([key]) => !positional.includes(key)));

@@ -232,6 +232,7 @@ Napi::Value Open(const Napi::CallbackInfo& info) {
   auto device = Napi::Object::New(info.Env());
   napi_define_properties(info.Env(), device, std::size(methods), methods);
   device["simd"] = instruction_sets.own;
+  device["hasBfloat16"] = instruction_sets.bfloat16;
   device["oneDnnSimd"] = instruction_sets.onednn;
   device["oneDnnVersion"] = instruction_sets.onednn_version;
   return device;

@@ -35,6 +35,7 @@ InstructionSets ChooseInstructionSets(const std::string& cap) {
   if (cap == "baseline") dnnl_set_max_cpu_isa(dnnl_cpu_isa_sse41);
   const std::string name = dnnl_cpu_isa2str(dnnl_get_effective_cpu_isa());
   chosen.onednn = name.starts_with("cpu_isa_") ? name.substr(sizeof("cpu_isa_") - 1) : name;
+  chosen.bfloat16 = (dnnl_get_effective_cpu_isa() & dnnl_cpu_isa_avx512_core_bf16) == dnnl_cpu_isa_avx512_core_bf16;
   const dnnl_version_t& version = *dnnl_version();
   chosen.onednn_version =
       std::to_string(version.major) + "." + std::to_string(version.minor) + "." + std::to_string(version.patch);

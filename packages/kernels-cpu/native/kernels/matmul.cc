@@ -8,6 +8,10 @@
 #include "kernels/gemm/integer_gemm.h"
 #include "kernels/gemm/weighted_product.h"
 
+#ifdef TENSORLOOM_ONEDNN
+#include "onednn/matmul.h"
+#endif
+
 namespace tensorloom {
 namespace {
 
@@ -62,6 +66,9 @@ std::unique_ptr<Kernel> MakeBatched(const BatchedShape& shape, Threads threads) 
 std::unique_ptr<Kernel> MakeMatmul(const KernelSpec& spec) {
   const BatchedShape shape = ShapeOf(spec.inputs[0], spec.inputs[1]);
   const DType dtype = spec.outputs[0].dtype;
+#ifdef TENSORLOOM_ONEDNN
+  if (spec.attrs.Has("narrow") && shape.batch.empty()) return onednn::MakeNarrowMatmul(shape.each, spec);
+#endif
   const EpilogueSpec epilogue(spec);
   if (epilogue.present() && (!shape.batch.empty() || shape.each.k == 0)) {
     throw Internal("a product with an epilogue must be of two matrices that are not empty.");

@@ -9,24 +9,24 @@ namespace tensorloom::onednn {
 namespace {
 
 // oneDNN lists dimensions as `[batch, channels, ...spatial]`, whatever their order in memory.
-dnnl::memory::desc Images(int64_t batch, int64_t channels, const Dims& spatial) {
+dnnl::memory::desc Images(int64_t batch, int64_t channels, const Dims& spatial, dnnl::memory::data_type type) {
   using enum dnnl::memory::format_tag;
   Dims shape{batch, channels};
   shape.insert(shape.end(), spatial.begin(), spatial.end());
-  return {shape, dnnl::memory::data_type::f32, spatial.size() == 2 ? nhwc : ndhwc};
+  return {shape, type, spatial.size() == 2 ? nhwc : ndhwc};
 }
 
 // A filter's are `[groups, outputs, inputs, ...window]`, where one group is left out.
-dnnl::memory::desc Filter(const Convolution& convolution, const Dims& window) {
+dnnl::memory::desc Filter(const Convolution& convolution, const Dims& window, dnnl::memory::data_type type) {
   using enum dnnl::memory::format_tag;
   Dims shape{convolution.group_outputs(), convolution.group_inputs()};
   shape.insert(shape.end(), window.begin(), window.end());
-  if (convolution.groups == 1) return {shape, dnnl::memory::data_type::f32, window.size() == 2 ? hwio : dhwio};
+  if (convolution.groups == 1) return {shape, type, window.size() == 2 ? hwio : dhwio};
   shape.insert(shape.begin(), convolution.groups);
-  return {shape, dnnl::memory::data_type::f32, window.size() == 2 ? hwigo : dhwigo};
+  return {shape, type, window.size() == 2 ? hwigo : dhwigo};
 }
 
-Description Describe(const Convolution& convolution) {
+Description Describe(const Convolution& convolution, const KernelSpec& spec) {
   std::span<const WindowAxis> axes = convolution.geometry.axes;
   if (axes[0].input == 1 && axes[0].output == 1 && axes[0].window == 1 && axes[0].pad_before == 0) axes = axes.last(2);
   Dims inputs, outputs, window, strides, gaps, before, after;
@@ -39,25 +39,40 @@ Description Describe(const Convolution& convolution) {
     before.push_back(axis.pad_before);
     after.push_back(std::max<int64_t>((axis.output - 1) * axis.stride + axis.span() - axis.input - axis.pad_before, 0));
   }
-  const auto input = Images(convolution.geometry.batch, convolution.input_channels, inputs);
-  const auto output = Images(convolution.geometry.batch, convolution.output_channels, outputs);
-  const auto filter = Filter(convolution, window);
-  const dnnl::memory::desc any_filter(filter.get_dims(), dnnl::memory::data_type::f32, dnnl::memory::format_tag::any);
+  using enum ConvolutionPass;
+  const ConvolutionPass pass = convolution.pass;
+  const Operand& result = spec.outputs[0];
+  const auto input = Images(convolution.geometry.batch, convolution.input_channels, inputs,
+                            TypeOf(pass == kInputGradient ? result : spec.inputs[0]));
+  const auto output = Images(convolution.geometry.batch, convolution.output_channels, outputs,
+                             TypeOf(pass == kForward ? result : spec.inputs[pass == kInputGradient ? 0 : 1]));
+  const auto filter = Filter(convolution, window, TypeOf(pass == kFilterGradient ? result : spec.inputs[1]));
+  const auto arithmetic = TypeOf(spec.inputs[0]);
+  const auto any = [](const dnnl::memory::desc& like, dnnl::memory::data_type type) {
+    return dnnl::memory::desc(like.get_dims(), type, dnnl::memory::format_tag::any);
+  };
+  const auto any_filter = any(filter, arithmetic);
 
   constexpr auto kDirect = dnnl::algorithm::convolution_direct;
-  const dnnl::convolution_forward::primitive_desc forward(Engine(), dnnl::prop_kind::forward_training, kDirect, input,
-                                                          any_filter, output, strides, gaps, before, after,
-                                                          Attributes());
-  if (convolution.pass == ConvolutionPass::kForward) {
-    return {forward, {{DNNL_ARG_SRC, input}, {DNNL_ARG_WEIGHTS, filter}, {DNNL_ARG_DST, output}}};
+  const auto forward = [&](const dnnl::memory::desc& from, const dnnl::memory::desc& to,
+                           const dnnl::primitive_attr& attributes) {
+    return dnnl::convolution_forward::primitive_desc(Engine(), dnnl::prop_kind::forward_training, kDirect, from,
+                                                     any_filter, to, strides, gaps, before, after, attributes);
+  };
+  if (pass == kForward) {
+    std::vector<Argument> operands{{DNNL_ARG_SRC, input}, {DNNL_ARG_WEIGHTS, filter}};
+    const dnnl::primitive_attr attributes = WithEpilogue(spec, output, 1, operands);
+    operands.push_back({DNNL_ARG_DST, output});
+    return {forward(input, output, attributes), operands};
   }
-  if (convolution.pass == ConvolutionPass::kInputGradient) {
+  const auto hint = forward(any(input, arithmetic), any(output, arithmetic), Attributes());
+  if (pass == kInputGradient) {
     return {dnnl::convolution_backward_data::primitive_desc(Engine(), kDirect, input, any_filter, output, strides, gaps,
-                                                            before, after, forward, Attributes()),
+                                                            before, after, hint, Attributes()),
             {{DNNL_ARG_DIFF_DST, output}, {DNNL_ARG_WEIGHTS, filter}, {DNNL_ARG_DIFF_SRC, input}}};
   }
-  return {dnnl::convolution_backward_weights::primitive_desc(Engine(), kDirect, input, any_filter, output, strides,
-                                                             gaps, before, after, forward, Attributes()),
+  return {dnnl::convolution_backward_weights::primitive_desc(Engine(), kDirect, input, any(filter, TypeOf(result)),
+                                                             output, strides, gaps, before, after, hint, Attributes()),
           {{DNNL_ARG_SRC, input}, {DNNL_ARG_DIFF_DST, output}, {DNNL_ARG_DIFF_WEIGHTS, filter}}};
 }
 
@@ -76,9 +91,10 @@ bool GeneralPathWins(const Convolution& convolution) {
 
 }  // namespace
 
-std::unique_ptr<Kernel> MakeConvolution(const Convolution& convolution, Threads threads) {
-  if (GeneralPathWins(convolution)) return nullptr;
-  return MakeKernel(threads, [&] { return Describe(convolution); });
+std::unique_ptr<Kernel> MakeConvolution(const Convolution& convolution, const KernelSpec& spec) {
+  const Fallback fallback = spec.attrs.Has("narrow") ? Fallback::kNone : Fallback::kOurs;
+  if (fallback == Fallback::kOurs && GeneralPathWins(convolution)) return nullptr;
+  return MakeKernel(spec.threads, fallback, [&] { return Describe(convolution, spec); });
 }
 
 }  // namespace tensorloom::onednn

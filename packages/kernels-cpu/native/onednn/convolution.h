@@ -8,6 +8,6 @@
 namespace tensorloom::onednn {
 
 // A float32 kernel for any pass of a convolution, or null where the general path is the better one.
-std::unique_ptr<Kernel> MakeConvolution(const Convolution& convolution, Threads threads);
+std::unique_ptr<Kernel> MakeConvolution(const Convolution& convolution, const KernelSpec& spec);
 
 }  // namespace tensorloom::onednn

@@ -5,6 +5,8 @@
 #include <unordered_map>
 
 #include "kernels/extents.h"
+#include "kernels/gemm/epilogue.h"
+#include "runtime/bounds.h"
 
 namespace tensorloom::onednn {
 namespace {
@@ -34,19 +36,27 @@ Status ToStatus(const dnnl::error& error) {
   return error.status == dnnl_out_of_memory ? ResourceExhausted(reason) : Internal(reason);
 }
 
+int64_t Fingerprint(dnnl::memory::desc layout) {
+  const std::vector<uint8_t> blob = layout.get_blob();
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(blob.data()), blob.size()});
+}
+
 class PrimitiveKernel final : public Kernel {
  public:
   PrimitiveKernel(Threads threads, const Description& description) : threads_(threads) {
     main_ = Prepare(description.primitive);
     for (const Argument& argument : description.operands) {
-      Binding binding{argument, description.primitive.query_md(dnnl::query::exec_arg_md, argument.name), {}, 0};
-      if (binding.wanted != argument.layout) {
+      Binding binding{argument, description.primitive.query_md(dnnl::query::exec_arg_md, argument.name), {}, 0, {}};
+      if (argument.name < DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE && binding.wanted != argument.layout) {
         const bool is_output = &argument == &description.operands.back();
         const auto& from = is_output ? binding.wanted : argument.layout;
         const auto& to = is_output ? argument.layout : binding.wanted;
         binding.reorder = Prepare(dnnl::reorder::primitive_desc(Engine(), from, Engine(), to, Attributes()));
         binding.scratch_offset = copies_bytes_;
+        binding.description = {Fingerprint(argument.layout), Fingerprint(binding.wanted)};
         copies_bytes_ += WholeLines<std::byte>(binding.wanted.get_size());
+      } else {
+        binding.wanted = argument.layout;
       }
       bindings_.push_back(binding);
     }
@@ -75,6 +85,7 @@ class PrimitiveKernel final : public Kernel {
     dnnl::memory::desc wanted;
     Stage reorder;
     size_t scratch_offset;
+    std::array<int64_t, 5> description;
   };
 
   Stage Prepare(const dnnl::primitive_desc_base& description) {
@@ -100,11 +111,17 @@ class PrimitiveKernel final : public Kernel {
       const bool is_input = i + 1 < bindings_.size();
       const void* data = is_input ? call.inputs[i] : call.outputs[0];
       const bool reorders = static_cast<bool>(binding.reorder.primitive);
-      const dnnl::memory memory = reorders
-                                      ? dnnl::memory(binding.wanted, Engine(), call.scratch + binding.scratch_offset)
-                                      : given(binding, data);
-      if (reorders && is_input) run(binding.reorder, {{DNNL_ARG_FROM, given(binding, data)}, {DNNL_ARG_TO, memory}});
-      arguments.emplace(binding.argument.name, memory);
+      const auto reorder_to = [&](std::byte* to) {
+        run(binding.reorder, {{DNNL_ARG_FROM, given(binding, data)}, {DNNL_ARG_TO, {binding.wanted, Engine(), to}}});
+      };
+      if (reorders) {
+        PackedForms* forms = binding.argument.name == DNNL_ARG_WEIGHTS ? call.packed_forms(i) : nullptr;
+        const PackedForms::Key key{PackedForms::Key::Layout::kOneDnn, data, binding.description};
+        const std::byte* kept = forms == nullptr ? nullptr : forms->Obtain(key, binding.wanted.get_size(), reorder_to);
+        if (is_input && kept == nullptr) reorder_to(call.scratch + binding.scratch_offset);
+        data = kept != nullptr ? kept : call.scratch + binding.scratch_offset;
+      }
+      arguments.emplace(binding.argument.name, dnnl::memory(binding.wanted, Engine(), const_cast<void*>(data)));
     }
     run(main_, arguments);
     if (const Binding& output = bindings_.back(); output.reorder.primitive) {
@@ -136,20 +153,49 @@ dnnl::primitive_attr Attributes() {
   return attributes;
 }
 
-dnnl::memory::desc Float32(const Dims& shape, const Dims& strides) {
-  return {shape, dnnl::memory::data_type::f32, strides};
+dnnl::memory::data_type TypeOf(const Operand& operand) {
+  if (operand.dtype == DType::kFloat32) return dnnl::memory::data_type::f32;
+  if (operand.dtype == DType::kBFloat16) return dnnl::memory::data_type::bf16;
+  throw Internal("an operand of a product must be float32 or bfloat16.");
 }
 
-std::unique_ptr<Kernel> MakeKernel(Threads threads, const std::function<Description()>& describe) {
+dnnl::primitive_attr WithEpilogue(const KernelSpec& spec, const dnnl::memory::desc& result, int channel_axis,
+                                  std::vector<Argument>& operands) {
+  dnnl::post_ops steps;
+  const auto add = [&](const char* flag, dnnl::algorithm algorithm, bool per_channel) {
+    if (!spec.attrs.Has(flag) || !spec.attrs.Bool(flag)) return;
+    const Operand& operand = spec.inputs.at(operands.size());
+    Dims shape = result.get_dims(), strides = result.get_strides();
+    for (int axis = 0; per_channel && axis < result.get_ndims(); ++axis) {
+      if (axis == channel_axis) continue;
+      shape[axis] = 1;
+      strides[axis] = result.get_dims()[channel_axis];
+    }
+    CheckDenseVector(operand, CountElements(shape));
+    const dnnl::memory::desc layout(shape, TypeOf(operand), strides);
+    operands.push_back({DNNL_ARG_ATTR_MULTIPLE_POST_OP(steps.len()) | DNNL_ARG_SRC_1, layout});
+    steps.append_binary(algorithm, layout);
+  };
+  add("scaled", dnnl::algorithm::binary_mul, true);
+  add("shifted", dnnl::algorithm::binary_add, true);
+  add("added", dnnl::algorithm::binary_add, false);
+  dnnl::primitive_attr attributes = Attributes();
+  attributes.set_post_ops(steps);
+  return attributes;
+}
+
+std::unique_ptr<Kernel> MakeKernel(Threads threads, Fallback fallback, const std::function<Description()>& describe) {
   try {
     // A primitive fixes its split of the work when it is created.
     dnnl_threadpool_interop_set_max_concurrency(threads.count());
     const Description description = describe();
     const std::string_view name = description.primitive.impl_info_str();
-    if (name.find("ref") != name.npos || name.find("gemm:") != name.npos) return nullptr;
+    const bool is_slow = name.find("ref") != name.npos || name.find("gemm:") != name.npos;
+    if (is_slow && fallback == Fallback::kOurs) return nullptr;
     return std::make_unique<PrimitiveKernel>(threads, description);
   } catch (const dnnl::error& error) {
-    if (error.status == dnnl_unimplemented || error.status == dnnl_invalid_arguments) return nullptr;
+    const bool is_refused = error.status == dnnl_unimplemented || error.status == dnnl_invalid_arguments;
+    if (is_refused && fallback == Fallback::kOurs) return nullptr;
     throw ToStatus(error);
   }
 }

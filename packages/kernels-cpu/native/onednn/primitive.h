@@ -15,10 +15,11 @@ inline constexpr int64_t kLeastMultiplyAdds = 8'000'000;
 
 const dnnl::engine& Engine();
 
-// Strict float32 arithmetic, with scratch memory from the plan's arena.
+// Arithmetic as wide as the operands, with scratch memory from the plan's arena.
 dnnl::primitive_attr Attributes();
 
-dnnl::memory::desc Float32(const Dims& shape, const Dims& strides);
+// Of float32 or bfloat16.
+dnnl::memory::data_type TypeOf(const Operand& operand);
 
 // How one of a step's operands lies in memory, and which argument of the primitive it is.
 struct Argument {
@@ -28,11 +29,18 @@ struct Argument {
 
 struct Description {
   dnnl::primitive_desc primitive;
-  // The step's two inputs, then its output. One that the primitive wants in another layout is reordered in scratch.
+  // The step's inputs, then its output. One that the primitive wants in another layout or type is reordered in
+  // scratch, or once and for all if it is a weight.
   std::vector<Argument> operands;
 };
 
-// Null if oneDNN has no implementation of what `describe` returns, or only a slow one.
-std::unique_ptr<Kernel> MakeKernel(Threads threads, const std::function<Description()>& describe);
+// Adds a step's epilogue to a primitive, and its operands to `operands`. `channel_axis` is that of the `result`.
+dnnl::primitive_attr WithEpilogue(const KernelSpec& spec, const dnnl::memory::desc& result, int channel_axis,
+                                  std::vector<Argument>& operands);
+
+enum class Fallback { kOurs, kNone };
+
+// With a fallback, null if oneDNN has no implementation of what `describe` returns, or only a slow one.
+std::unique_ptr<Kernel> MakeKernel(Threads threads, Fallback fallback, const std::function<Description()>& describe);
 
 }  // namespace tensorloom::onednn

@@ -16,11 +16,11 @@ namespace tensorloom {
 class PackedForms {
  public:
   struct Key {
-    enum class Layout { kPanels, kWinograd };
+    enum class Layout { kPanels, kWinograd, kOneDnn };
 
     Layout layout;
     const void* first_element;
-    std::array<int64_t, 5> extents_and_strides;
+    std::array<int64_t, 5> description;
 
     bool operator==(const Key&) const = default;
   };

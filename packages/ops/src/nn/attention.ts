@@ -1,4 +1,14 @@
-import { FLOAT, attr, checkOptions, defineOp, formatShape, hasExtra, input, invalidArgument } from '@tensorloom/core';
+import {
+  FLOAT,
+  attr,
+  checkOptions,
+  constant,
+  defineOp,
+  formatShape,
+  hasExtra,
+  input,
+  invalidArgument,
+} from '@tensorloom/core';
 import { UNKNOWN_DIM, mergeShapes, primitive, toTensor } from '@tensorloom/core';
 import type { Tensor, TensorLike, TensorType } from '@tensorloom/core';
 import { range, shape, where } from '../array/index.ts';
@@ -11,7 +21,8 @@ export interface AttentionArguments {
   readonly query: Tensor;
   readonly key: Tensor;
   readonly value: Tensor;
-  readonly mask: Tensor;
+  /** None or one. */
+  readonly masks: readonly Tensor[];
   readonly scale: number;
   readonly causal: boolean;
 }
@@ -23,11 +34,11 @@ const INPUTS = {
   query: input.tensor('T', FLOAT),
   key: input.tensor('T', FLOAT),
   value: input.tensor('T', FLOAT),
-  mask: input.tensor('bool'),
+  masks: input.list('bool'),
 };
 const ATTRS = { scale: attr.float(), causal: attr.bool().or(false) };
 
-function outputType({ query, key, value, mask }: AttentionArguments): TensorType {
+function outputType({ query, key, value, masks: [mask] }: AttentionArguments): TensorType {
   const [q, k, v] = [withRank(query, 4, 'query'), withRank(key, 4, 'key'), withRank(value, 4, 'value')];
   const agreed = (axis: number, ...shapes: (readonly number[])[]): number =>
     shapes.reduce((dim, each) => {
@@ -40,13 +51,14 @@ function outputType({ query, key, value, mask }: AttentionArguments): TensorType
   const pairs = [batch, heads, q[1], keys];
   const fits = (dim: number, axis: number, { length }: readonly number[]): boolean =>
     length <= 4 && (dim === 1 || [dim, UNKNOWN_DIM].includes(pairs[axis + 4 - length]) || dim === UNKNOWN_DIM);
-  if (mask.staticShape?.every(fits) === false) {
+  if (mask?.staticShape?.every(fits) === false) {
     throw invalidArgument(`the mask must broadcast to ${formatShape(pairs)}, got ${formatShape(mask.shape)}.`);
   }
   return { dtype: query.dtype, shape: [batch, q[1], heads, v[3]] };
 }
 
-function allowedPairs({ query, key, mask, causal }: AttentionArguments): Tensor {
+function allowedPairs({ query, key, masks, causal }: AttentionArguments): Tensor {
+  const [mask = constant(true)] = masks;
   if (!causal) return mask;
   const [queries, keys] = [query, key].map((each) => range(shape(each).get(1)));
   return mask.logicalAnd(queries.expandDims(1).greaterEqual(keys));
@@ -74,11 +86,11 @@ export function attentionGradients(args: AttentionArguments & { readonly gradien
 
 /** The operands and attrs of the backend's own kernel, if it has one for these. */
 function kernelCall(args: AttentionArguments): [Tensor[], { scale: number; causal: boolean }] | undefined {
-  const { query, key, value, mask, scale, causal } = args;
+  const { query, key, value, masks, scale, causal } = args;
   if (!hasExtra('attention') || query.dtype === 'float64' || [query, key, value].some(({ size }) => size === 0)) {
     return undefined;
   }
-  if (mask.size === 1 && mask.fixedValues()?.[0] === 1) return [[query, key, value], { scale, causal }];
+  if (masks.length === 0) return [[query, key, value], { scale, causal }];
   const pairs = prim.broadcast(allowedPairs(args), [query.shape[0], query.shape[2], query.shape[1], key.shape[1]]);
   return [[query, key, value, pairs], { scale, causal: false }];
 }
@@ -126,7 +138,7 @@ export interface AttentionOptions {
  */
 export function dotProductAttention(query: Tensor, key: Tensor, value: Tensor, options?: AttentionOptions): Tensor {
   const op = 'dotProductAttention';
-  const { mask = true, causal, scale } = checkOptions(op, options, ['mask', 'causal', 'scale']);
+  const { mask, causal, scale } = checkOptions(op, options, ['mask', 'causal', 'scale']);
   const width = toTensor(query).staticShape?.at(-1) ?? UNKNOWN_DIM;
   if (scale === undefined && width === UNKNOWN_DIM) {
     throw invalidArgument('the width of the query must be known, got an open one. Pass scale.', op);
@@ -135,7 +147,7 @@ export function dotProductAttention(query: Tensor, key: Tensor, value: Tensor, o
     query,
     key,
     value,
-    mask: toTensor(mask, 'bool'),
+    masks: mask === undefined ? [] : [toTensor(mask, 'bool')],
     causal,
     scale: scale ?? Math.max(width, 1) ** -0.5,
   });

@@ -1,5 +1,6 @@
 // Moves the bias, folded BatchNorm, residual and ReLU that follow a product into its kernel.
 import type { EpilogueAttrs } from '../../primitives/kernel-attrs.ts';
+import type { ScalarFunction } from '../../primitives/scalar-functions.ts';
 import { unwrap } from '../fusion/expression.ts';
 import { createInstruction, rewrite, uniformValue, type Instruction, type Program, type Value } from '../ir.ts';
 import { collapse, denseLayout, type Layout } from '../layout.ts';
@@ -24,6 +25,8 @@ interface Chain {
 
 const channelsOf = ({ shape }: Value): number => shape[shape.length - 1];
 
+const isNarrow = ({ attrs }: Instruction): boolean => 'narrow' in attrs;
+
 function isProduct({ op, inputs, outputs: [result] }: Instruction): boolean {
   if (op !== 'matmul' && op !== 'convolution' && op !== 'convolutionInputGradient') return false;
   const isBatched = op === 'matmul' && result.shape.slice(0, -2).some((extent) => extent > 1);
@@ -44,11 +47,17 @@ function rowOf(operand: Value, channels: number): Row | undefined {
 /** Adds `user`, which reads the chain's `value`, if a kernel can do it at this point. */
 function extend(chain: Chain, user: Instruction, value: Value): boolean {
   if (user.op === 'view') return unwrap(user.outputs[0]) === unwrap(value);
-  if (user.op !== 'apply' || user.inputs.length !== 2) return false;
+  if (user.op !== 'apply') return false;
   const { fn } = user.attrs;
+  const narrow = isNarrow(chain.product);
+  // A bfloat16 product rounds once, as it is stored.
+  if (fn === 'cast') return narrow && ['bfloat16', 'float32'].includes(user.outputs[0].dtype);
+  if (user.inputs.length !== 2 || (narrow && chain.product.op === 'convolutionInputGradient')) return false;
   const other = user.inputs[user.inputs[0] === value ? 1 : 0];
   if (fn === 'maximum' || fn === 'minimum') {
     const [end, bound] = [fn === 'maximum' ? 'least' : 'most', uniformValue(other) ?? NaN] as const;
+    // oneDNN's bounds would turn NaN into a number.
+    if (narrow) return false;
     const keepsOrder = end === 'least' ? bound <= (chain.most ?? Infinity) : bound >= (chain.least ?? -Infinity);
     if (chain[end] !== undefined || !keepsOrder) return false;
     chain[end] = bound;
@@ -96,16 +105,18 @@ export function absorbEpilogues(program: Program): Program {
     if (chain === undefined) return undefined;
     const { op, attrs, inputs, outputs, label } = chain.product;
     const view = (base: Value, layout: Layout): Value =>
-      emit(createInstruction('view', layout, [base], [{ dtype: 'float32', shape: layout.shape }], label))[0];
-    const apply = (fn: 'add' | 'subtract' | 'multiply' | 'negative', ...args: Value[]): Value =>
-      emit(createInstruction('apply', { fn }, args, [args[0]], instruction.label))[0];
+      emit(createInstruction('view', layout, [base], [{ dtype: base.dtype, shape: layout.shape }], label))[0];
+    const apply = (fn: ScalarFunction, ...args: Value[]): Value =>
+      emit(
+        createInstruction('apply', { fn }, args, [{ dtype: 'float32', shape: args[0].shape }], instruction.label),
+      )[0];
 
     let scale: Value | undefined;
     let shift: Value | undefined;
     for (const { fn, row } of chain.affine) {
       const strided = view(current(row.base), row.layout);
-      const dense = row.layout.strides[0] === 1;
-      const vector = dense ? strided : emit(createInstruction('copy', {}, [strided], [strided], label))[0];
+      const isReady = row.layout.strides[0] === 1 && strided.dtype === 'float32';
+      const vector = isReady ? strided : apply('cast', strided);
       if (fn === 'multiply') scale = scale ? apply(fn, scale, vector) : vector;
       if (shift !== undefined) shift = apply(fn, shift, vector);
       else if (fn !== 'multiply') shift = fn === 'add' ? vector : apply('negative', vector);
@@ -113,8 +124,9 @@ export function absorbEpilogues(program: Program): Program {
     const addend = chain.addend && view(current(unwrap(chain.addend)), denseLayout([chain.addend.size]));
     const { least = -Infinity, most = Infinity } = chain;
     const epilogue: EpilogueAttrs = { scaled: !!scale, shifted: !!shift, added: !!addend, least, most };
+    const type = { dtype: original.outputs[0].dtype, shape: outputs[0].shape };
     const operands = [...inputs.map(current), ...[scale, shift, addend].filter((operand) => operand !== undefined)];
-    const [result] = emit(createInstruction(op, { ...attrs, ...epilogue } as never, operands, outputs, label));
+    const [result] = emit(createInstruction(op, { ...attrs, ...epilogue } as never, operands, [type], label));
     return [view(result, denseLayout(original.outputs[0].shape))];
   });
 }

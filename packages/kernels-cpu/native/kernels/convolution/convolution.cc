@@ -64,18 +64,22 @@ std::unique_ptr<Kernel> MakeConvolution(const KernelSpec& spec) {
   const Dims& input = (kPass == kInputGradient ? result : spec.inputs[0]).shape;
   const Dims& filter = (kPass == kFilterGradient ? result : spec.inputs[1]).shape;
   const Dims& output = (kPass == kForward ? result : spec.inputs[kPass == kInputGradient ? 0 : 1]).shape;
-  const Convolution convolution{kPass,
-                                WindowGeometry(input, output, filter, spec.attrs.Ints("dilations"), spec.attrs),
-                                input.back(),
-                                output.back(),
-                                spec.attrs.Int("groups"),
-                                EpilogueSpec(spec)};
+  Convolution convolution{kPass,
+                          WindowGeometry(input, output, filter, spec.attrs.Ints("dilations"), spec.attrs),
+                          input.back(),
+                          output.back(),
+                          spec.attrs.Int("groups"),
+                          {}};
+#ifdef TENSORLOOM_ONEDNN
+  if (spec.attrs.Has("narrow")) return onednn::MakeConvolution(convolution, spec);
+#endif
+  convolution.epilogue = EpilogueSpec(spec);
   if (result.dtype == DType::kFloat32 && SuitsWinograd(convolution)) {
     return MakeWinograd(convolution, spec.threads, MakeGeneral<float>(convolution, spec.threads));
   }
 #ifdef TENSORLOOM_ONEDNN
   if (result.dtype == DType::kFloat32 && !convolution.epilogue.present()) {
-    if (auto kernel = onednn::MakeConvolution(convolution, spec.threads)) return kernel;
+    if (auto kernel = onednn::MakeConvolution(convolution, spec)) return kernel;
   }
 #endif
   return WithFloat(result.dtype, [&]<typename T>() { return MakeGeneral<T>(convolution, spec.threads); });

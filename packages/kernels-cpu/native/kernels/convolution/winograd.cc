@@ -100,7 +100,7 @@ class Winograd final : public Kernel {
     const int64_t depth = sources_.channels;
     const int64_t pair = 2 * VectorColumns<float>();
     const int64_t fitting = (512 << 10) / (kPlanes * depth * sizeof(float)) / pair * pair;
-    slab_columns_ = std::min(std::max(fitting, pair), targets_.channels);
+    slab_columns_ = std::min(std::max(fitting, pair), Padded(targets_.channels));
     slabs_ = CeilDivide(targets_.channels, slab_columns_);
     shares_ = CeilDivide(threads_.count(), slabs_);
     if (slabs_ % threads_.count() != 0 && tiles_ >= 128 * threads_.count()) shares_ = threads_.count();
@@ -110,17 +110,18 @@ class Winograd final : public Kernel {
 
   // An odd number of cache lines, so that the planes do not compete for the same cache sets.
   static int64_t PlaneStride(int64_t size) { return WholeLines<float>(size) | WholeLines<float>(1); }
+  static int64_t Padded(int64_t channels) { return RoundUp(channels, VectorColumns<float>()); }
   int64_t SlabSize() const { return kPlanes * PlaneStride(sources_.channels * slab_columns_); }
   int64_t FilterSize() const { return 9 * sources_.channels * targets_.channels; }
 
   int64_t WorkspaceSize() const {
-    return kPlanes * (PlaneStride(sources_.channels * slab_columns_) + PlaneStride(chunk_ * sources_.channels) +
+    return kPlanes * (PlaneStride(sources_.channels * slab_columns_) + PlaneStride(chunk_ * Padded(sources_.channels)) +
                       PlaneStride(chunk_ * slab_columns_));
   }
 
   Work Prepare(int64_t slab, int64_t share, float* workspace) const {
-    const auto take = [&](int64_t rows, int64_t columns) {
-      const Planes planes{workspace, PlaneStride(rows * columns), columns};
+    const auto take = [&](int64_t rows, int64_t channels) {
+      const Planes planes{workspace, PlaneStride(rows * Padded(channels)), Padded(channels), channels};
       workspace += kPlanes * planes.stride;
       return planes;
     };
@@ -151,7 +152,8 @@ class Winograd final : public Kernel {
     for (int tap = 0; tap < 9; ++tap) {
       const float* from = filter + tap * sources_.channels * targets_.channels + work.first_column * strides.column;
       float* to = work.filter.data + (forward ? tap : 8 - tap) * work.filter.stride;
-      CopyMatrix(MatrixCopy<float>{sources_.channels, work.filter.columns, from, strides, to, work.filter.columns});
+      if (work.filter.channels < work.filter.columns) std::fill_n(to, sources_.channels * work.filter.columns, 0.0f);
+      CopyMatrix(MatrixCopy<float>{sources_.channels, work.filter.channels, from, strides, to, work.filter.columns});
     }
     transforms_.from_filter(work.filter, sources_.channels);
   }
@@ -207,7 +209,7 @@ class Winograd final : public Kernel {
     BlockProduct<float> product{};
     product.rows = sources_.channels;
     product.a_rows = channels.data();
-    product.a_step = sources_.channels;
+    product.a_step = work.sources.columns;
     product.c_rows = filter_rows.data();
     product.update = Update::kAdd;
     for (int64_t first = work.tiles.begin; first < work.tiles.end; first += chunk_) {
@@ -244,7 +246,7 @@ bool SuitsWinograd(const Convolution& convolution) {
   const auto is_plain = [](const WindowAxis& axis) {
     return axis.window == 3 && axis.stride == 1 && axis.dilation == 1 && std::min(axis.input, axis.output) >= 6;
   };
-  const auto fills_vectors = [](int64_t channels) { return channels % 16 == 0 && channels <= 512; };
+  const auto fills_vectors = [](int64_t channels) { return channels >= 16 && channels <= 512; };
   const bool flat = deep.input == 1 && deep.output == 1 && deep.window == 1 && deep.pad_before == 0;
   return flat && is_plain(down) && is_plain(across) && convolution.groups == 1 &&
          fills_vectors(convolution.input_channels) && fills_vectors(convolution.output_channels) &&

@@ -14,6 +14,8 @@ namespace tensorloom::winograd::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using tensorloom::HWY_NAMESPACE::Clamp;
+using tensorloom::HWY_NAMESPACE::ForEachVector;
 
 using Tag = hn::ScalableTag<float>;
 using Vector = hn::Vec<Tag>;
@@ -58,10 +60,10 @@ HWY_INLINE void TransformSquare(const Load& load, const Store& store) {
   }
 }
 
-// Calls visit(plane_at, pixel_at, column, inside) for each vector of each tile, with the offset of its first pixel and
-// a test of whether one of its pixels is in the image.
+// Calls visit(row, pixel, inside) for each tile, with the offsets of its row in a plane and of its first pixel, and a
+// test of whether one of its pixels is in the image.
 template <int64_t kSize, typename Visit>
-HWY_INLINE void ForEachTileVector(const TiledImages& tiling, Interval tiles, int64_t columns, const Visit& visit) {
+HWY_INLINE void ForEachTile(const TiledImages& tiling, Interval tiles, int64_t columns, const Visit& visit) {
   int64_t across = tiles.begin % tiling.tiles_across;
   int64_t down = tiles.begin / tiling.tiles_across % tiling.tiles_down;
   int64_t image = tiles.begin / tiling.tiles_across / tiling.tiles_down;
@@ -69,13 +71,11 @@ HWY_INLINE void ForEachTileVector(const TiledImages& tiling, Interval tiles, int
     const int64_t top = 2 * down - tiling.top, left = 2 * across - tiling.left;
     const int64_t pixel = ((image * tiling.height + top) * tiling.width + left) * tiling.channels;
     if (top >= 0 && left >= 0 && top + kSize <= tiling.height && left + kSize <= tiling.width) {
-      for (int64_t at = 0; at < columns; at += kLanes)
-        visit(row + at, pixel + at, at, [](int64_t, int64_t) { return true; });
+      visit(row, pixel, [](int64_t, int64_t) { return true; });
     } else {
-      const auto inside = [&](int64_t y, int64_t x) {
+      visit(row, pixel, [&](int64_t y, int64_t x) {
         return top + y >= 0 && top + y < tiling.height && left + x >= 0 && left + x < tiling.width;
-      };
-      for (int64_t at = 0; at < columns; at += kLanes) visit(row + at, pixel + at, at, inside);
+      });
     }
     if (++across < tiling.tiles_across) continue;
     across = 0;
@@ -103,16 +103,17 @@ HWY_FLATTEN void ImagesToPlanes(const float* images, const TiledImages& given_ti
                                 const Planes& given_planes) {
   const TiledImages tiling = given_tiling;
   const Planes planes = given_planes;
-  ForEachTileVector<kSize>(
-      tiling, tiles, planes.columns, [&](int64_t at, int64_t pixel, int64_t, auto inside) HWY_ATTR {
-        TransformSquare<kSize, 4, kTransform>(
-            [&](int64_t y, int64_t x) HWY_ATTR {
-              if (!inside(y, x)) return hn::Zero(Tag());
-              return hn::LoadU(Tag(), images + (pixel + (y * tiling.width + x) * tiling.channels));
-            },
-            [&](int64_t y, int64_t x, Vector value)
-                HWY_ATTR { hn::Store(value, Tag(), planes.data + at + (4 * y + x) * planes.stride); });
-      });
+  ForEachTile<kSize>(tiling, tiles, planes.columns, [&](int64_t row, int64_t pixel, auto inside) HWY_ATTR {
+    ForEachVector<float>(planes.channels, [&](int64_t at, auto lanes) HWY_ATTR {
+      TransformSquare<kSize, 4, kTransform>(
+          [&](int64_t y, int64_t x) HWY_ATTR {
+            if (!inside(y, x)) return hn::Zero(Tag());
+            return lanes.Load(images + (pixel + at + (y * tiling.width + x) * tiling.channels));
+          },
+          [&](int64_t y, int64_t x, Vector value)
+              HWY_ATTR { hn::Store(value, Tag(), planes.data + row + at + (4 * y + x) * planes.stride); });
+    });
+  });
 }
 
 template <bool kFinishes>
@@ -122,27 +123,27 @@ HWY_FLATTEN bool PlanesToImages(const Planes& given_planes, const TiledImages& g
   const Planes planes = given_planes;
   FiniteCheck check;
   const Vector least = hn::Set(Tag(), epilogue.least), most = hn::Set(Tag(), epilogue.most);
-  ForEachTileVector<2>(
-      tiling, tiles, planes.columns, [&](int64_t at, int64_t pixel, int64_t column, auto inside) HWY_ATTR {
-        const Vector scale =
-            kFinishes && epilogue.scale ? hn::LoadU(Tag(), epilogue.scale + column) : hn::Set(Tag(), 1);
-        const Vector shift =
-            kFinishes && epilogue.shift ? hn::LoadU(Tag(), epilogue.shift + column) : hn::Set(Tag(), -0.0f);
-        TransformSquare<4, 2, ToTargets>(
-            [&](int64_t y, int64_t x)
-                HWY_ATTR { return hn::Load(Tag(), planes.data + at + (4 * y + x) * planes.stride); },
-            [&](int64_t y, int64_t x, Vector value) HWY_ATTR {
-              if (!inside(y, x)) return;
-              check.Add(x, value);
-              const int64_t place = pixel + (y * tiling.width + x) * tiling.channels;
-              if constexpr (kFinishes) {
-                value = hn::MulAdd(value, scale, shift);
-                if (epilogue.addend != nullptr) value = value + hn::LoadU(Tag(), epilogue.addend + place);
-                value = tensorloom::HWY_NAMESPACE::Clamp<float>(value, least, most);
-              }
-              hn::StoreU(value, Tag(), images + place);
-            });
-      });
+  ForEachTile<2>(tiling, tiles, planes.columns, [&](int64_t row, int64_t pixel, auto inside) HWY_ATTR {
+    ForEachVector<float>(planes.channels, [&](int64_t at, auto lanes) HWY_ATTR {
+      const Vector scale = kFinishes && epilogue.scale ? lanes.Load(epilogue.scale + at) : hn::Set(Tag(), 1);
+      const Vector shift = kFinishes && epilogue.shift ? lanes.Load(epilogue.shift + at) : hn::Set(Tag(), -0.0f);
+      const float* from = planes.data + row + at;
+      TransformSquare<4, 2, ToTargets>([&](int64_t y, int64_t x)
+                                           HWY_ATTR { return hn::Load(Tag(), from + (4 * y + x) * planes.stride); },
+                                       [&](int64_t y, int64_t x, Vector value) HWY_ATTR {
+                                         if (!inside(y, x)) return;
+                                         check.Add(x, value);
+                                         const int64_t place = pixel + at + (y * tiling.width + x) * tiling.channels;
+                                         if constexpr (kFinishes) {
+                                           value = hn::MulAdd(value, scale, shift);
+                                           if (epilogue.addend != nullptr)
+                                             value = value + lanes.Load(epilogue.addend + place);
+                                           value = Clamp<float>(value, least, most);
+                                         }
+                                         lanes.Store(value, images + place);
+                                       });
+    });
+  });
   return check.Passed();
 }
 
@@ -164,15 +165,15 @@ HWY_FLATTEN void FilterToPlanes(const Planes& planes, int64_t rows) {
 HWY_FLATTEN bool PlanesToFilter(const Planes& planes, int64_t rows, int64_t filter_row, float* filter) {
   FiniteCheck check;
   for (int64_t row = 0; row < rows; ++row) {
-    for (int64_t at = 0; at < planes.columns; at += kLanes) {
+    ForEachVector<float>(planes.channels, [&](int64_t at, auto lanes) HWY_ATTR {
       const float* from = planes.data + row * planes.columns + at;
       TransformSquare<4, 3, ToFilterGradient>(
           [&](int64_t y, int64_t x) HWY_ATTR { return hn::Load(Tag(), from + (4 * y + x) * planes.stride); },
           [&](int64_t y, int64_t x, Vector value) HWY_ATTR {
             check.Add(x, value);
-            hn::StoreU(value, Tag(), filter + ((3 * y + x) * rows + row) * filter_row + at);
+            lanes.Store(value, filter + ((3 * y + x) * rows + row) * filter_row + at);
           });
-    }
+    });
   }
   return check.Passed();
 }

@@ -22,11 +22,12 @@ struct TiledImages {
   int64_t tiles_across;
 };
 
-// 16 matrices, `stride` apart, with dense rows of a whole number of vectors.
+// 16 matrices, `stride` apart, with dense rows of a whole number of vectors. Past the channels, columns are zero.
 struct Planes {
   float* data;
   int64_t stride;
   int64_t columns;
+  int64_t channels;
 };
 
 // A tile is a row of each plane. Image pointers are at the first channel that the planes hold. Those that return a bool

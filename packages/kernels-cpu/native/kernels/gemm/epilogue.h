@@ -34,6 +34,11 @@ struct Epilogue {
   }
 };
 
+inline void CheckDenseVector(const Operand& operand, int64_t size) {
+  if (operand.shape == Dims{size} && (size == 1 || operand.strides[0] == 1)) return;
+  throw Internal("each operand of an epilogue must be a dense vector that fits the result.");
+}
+
 // A step's epilogue, as `EpilogueAttrs` describes it in TypeScript. Its operands follow the two factors.
 class EpilogueSpec {
  public:
@@ -46,9 +51,8 @@ class EpilogueSpec {
     const auto take = [&](const char* flag, int64_t size) {
       if (!spec.attrs.Bool(flag)) return 0;
       const Operand& operand = spec.inputs.at(next);
-      if (operand.dtype != result.dtype || operand.shape != Dims{size} || (size > 1 && operand.strides[0] != 1)) {
-        throw Internal("each operand of an epilogue must be a dense vector that fits the result.");
-      }
+      if (operand.dtype != DType::kFloat32) throw Internal("each operand of an epilogue must be float32.");
+      CheckDenseVector(operand, size);
       return static_cast<int>(next++);
     };
     if (result.dtype != DType::kFloat32) throw Internal("only a float32 result may have an epilogue.");
