@@ -36,7 +36,8 @@ test('fit ends on the moving averages', async () => {
 });
 
 test('a figure or a rate that is not there is refused', async () => {
-  expect(() => new callbacks.EarlyStopping({ monitor: 'reward' })).toThrow("Pass mode: 'min' or 'max'");
+  const rewarded = [{ onEpochEnd: (_, logs) => (logs.reward = 1) }, new callbacks.EarlyStopping({ monitor: 'reward' })];
+  await expect(fit({ callbacks: rewarded })).rejects.toThrow("Pass mode: 'min' or 'max'");
   await expect(fit({ callbacks: [new callbacks.EarlyStopping()] })).rejects.toThrow('Give fit some validation data');
   const scheduled = new optimizers.SGD({ learningRate: new optimizers.schedules.CosineDecay(1, 5) });
   await expect(fit({ callbacks: [new callbacks.ReduceLROnPlateau()] }, scheduled)).rejects.toThrow('got a schedule');

@@ -1,11 +1,12 @@
 import { NON_NEGATIVE, checkOptions, invalidArgument, oneOf } from '@tensorloom/core';
 import { withDefaults, type Defaults } from '../hyperparameters.ts';
+import type { AnyModel } from '../models/model.ts';
 import { Callback, type Logs } from './callback.ts';
 
 export interface Monitoring {
   /** A name in the logs. 'val_loss' by default. */
   readonly monitor: string;
-  /** Whether less or more is better. By default, less for a loss or an error, and more for an accuracy or a score. */
+  /** Whether less or more is better. By default, as the metric says, and less for a loss. */
   readonly mode: 'auto' | 'min' | 'max';
   /** The least change that counts as an improvement. */
   readonly minDelta: number;
@@ -17,15 +18,15 @@ const MONITORING: Defaults<Monitoring> = {
   minDelta: [0, NON_NEGATIVE],
 };
 
-function modeOf(op: string, monitor: string): 'min' | 'max' {
-  if (/(loss|error|crossentropy|hinge|divergence|mse|mae|mape|msle|false_(posi|nega)tives)(_\d+)?$/.test(monitor))
-    return 'min';
-  if (/(accuracy|acc|auc|precision|recall|score|io_u|similarity|true_(posi|nega)tives)(_\d+)?$/.test(monitor))
-    return 'max';
-  throw invalidArgument(
-    `the mode must be known, got '${monitor}', which does not tell. Pass mode: 'min' or 'max'.`,
-    op,
-  );
+/** 1 if more of the figure is better, and -1 if less is. */
+function signOf(op: string, monitor: string, model: AnyModel): number {
+  const name = monitor.replace(/^val_/, '');
+  const direction = model.metrics.find((metric) => model.objective.logName(metric) === name)?.direction;
+  if (direction !== undefined) return direction === 'up' ? 1 : -1;
+  if (/(loss|error)$/.test(name)) return -1;
+  if (/(accuracy|acc)$/.test(name)) return 1;
+  const reason = `the mode must be known, got '${monitor}', which does not tell. Pass mode: 'min' or 'max'.`;
+  throw invalidArgument(reason, op);
 }
 
 /** A callback that follows one figure in the logs. */
@@ -34,14 +35,11 @@ export abstract class Monitor<Own extends object> extends Callback {
   protected best: number | undefined;
   /** Epochs since the last improvement. */
   protected waited = 0;
-  private readonly sign: number;
 
   constructor(options: Partial<Monitoring & Own> | undefined, own: Defaults<Own> & Partial<Defaults<Monitoring>>) {
     super();
     const [op, defaults] = [new.target.name, { ...MONITORING, ...own } as Defaults<Monitoring & Own>];
     this.settings = withDefaults(op, checkOptions(op, options, Object.keys(defaults) as never[]), defaults);
-    const { mode, monitor } = this.settings;
-    this.sign = (mode === 'auto' ? modeOf(op, monitor) : mode) === 'min' ? -1 : 1;
   }
 
   override onTrainBegin(): void {
@@ -70,6 +68,8 @@ export abstract class Monitor<Own extends object> extends Callback {
 
   /** NaN is never an improvement. */
   protected improves(figure: number, on: number | undefined): boolean {
-    return on === undefined ? !Number.isNaN(figure) : this.sign * (figure - on) > this.settings.minDelta;
+    const { mode, monitor, minDelta } = this.settings;
+    const sign = mode === 'auto' ? signOf(this.constructor.name, monitor, this.model) : mode === 'max' ? 1 : -1;
+    return on === undefined ? !Number.isNaN(figure) : sign * (figure - on) > minDelta;
   }
 }
