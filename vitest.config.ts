@@ -31,6 +31,7 @@ export default defineConfig({
   test: {
     include: ['{packages,examples,bench}/**/*.test.ts'],
     pool: 'forks',
+    maxWorkers: '100%',
     testTimeout: 60_000,
     env: { TENSORLOOM_VERIFY: '1' },
   },
