@@ -57,6 +57,8 @@ test('the first call, before the weights are packed, gives the same bits as late
   for (const [rows, depth, columns] of [
     [1, 1280, 1000],
     [3, 700, 130],
+    [4, 528, 88],
+    [1, 1056, 176],
     [40, 2000, 80],
   ]) {
     const [x, wide] = [

@@ -62,7 +62,8 @@ void Gemm<T>::ChooseGrid() {
 template <typename T>
 void Gemm<T>::ChooseBlocks() {
   const int64_t rows = CeilDivide(shape_.m, m_parts_);
-  const int64_t columns = std::max<int64_t>(RoundUp(CeilDivide(shape_.n, n_parts_), VectorColumns<T>()), 1);
+  const int64_t widest = RoundUp(CeilDivide(shape_.n, n_parts_), ColumnUnit());
+  const int64_t columns = std::max<int64_t>(std::min(widest, RoundUp(shape_.n, VectorColumns<T>())), 1);
   const int64_t depth = std::max<int64_t>(CeilDivide(shape_.k, k_parts_), 1);
   const int64_t row_bytes = std::abs(shape_.b.row) * sizeof(T);
   const bool already_compact = row_bytes <= PanelBytes() || row_bytes * depth <= kFirstLevelBytes;
