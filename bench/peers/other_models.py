@@ -6,7 +6,9 @@ from keras_models import floats, ints
 
 
 def wide_mlp():
-    blocks = [(layers.Dense(width), layers.LayerNormalization(), layers.Activation("silu")) for width in (700, 450, 130)]
+    blocks = [
+        (layers.Dense(width), layers.LayerNormalization(), layers.Activation("silu")) for width in (700, 450, 130)
+    ]
     model = keras.Sequential([keras.Input((333,)), *[layer for block in blocks for layer in block], layers.Dense(7)])
     return model, floats(200, 333), ints(7, 200), keras.optimizers.RMSprop()
 
@@ -28,7 +30,9 @@ def unet():
 def separable():
     x = image = keras.Input((48, 48, 3))
     for width in (24, 56, 104):
-        x = layers.Activation("hard_silu")(layers.BatchNormalization()(layers.SeparableConv2D(width, 5, padding="same")(x)))
+        x = layers.Activation("hard_silu")(
+            layers.BatchNormalization()(layers.SeparableConv2D(width, 5, padding="same")(x))
+        )
         x = layers.MaxPooling2D(3, 2, "same")(x)
     model = keras.Model(image, layers.Dense(13)(layers.GlobalAveragePooling2D()(x)))
     return model, floats(24, 48, 48, 3), ints(13, 24), keras.optimizers.SGD(0.01, momentum=0.9)

@@ -47,7 +47,9 @@ def read_events(run):
     tags = events.Tags()
     return {
         "scalars": {tag: [[each.step, each.value] for each in events.Scalars(tag)] for tag in tags["scalars"]},
-        "histograms": {tag: [each.histogram_value.num for each in events.Histograms(tag)] for tag in tags["histograms"]},
+        "histograms": {
+            tag: [each.histogram_value.num for each in events.Histograms(tag)] for tag in tags["histograms"]
+        },
     }
 
 
