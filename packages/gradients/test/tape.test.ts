@@ -200,8 +200,9 @@ test('recomputation holds no intermediates, eagerly or in a plan', () => {
       .match(/^matmul/gm).length;
   expect([products(deep), products(tf.recomputeGrad(deep))]).toEqual([12, 16]);
 
-  const x = tf.ones([512, 512]);
   const heldBy = (fn) => {
+    // A new one each time, since the backend keeps a packed copy of an operand that it reads twice.
+    const x = tf.ones([512, 512]);
     const before = tf.memory({ collect: true }).liveBytes;
     using tape = new tf.GradientTape();
     tape.watch(x);
