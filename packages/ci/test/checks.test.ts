@@ -149,6 +149,7 @@ test('the API snapshot shows a change to a signature, a member or a namespace, b
       {
         'index.d.ts': `export * as math from './math.js';
         import * as math from './math.js';
+        export declare const nested: { math: typeof math };
         export declare const picked: Pick<typeof math, 'add'>;
         /** ${hidden} */ export declare class Box { private ${hidden}; size(): ${type}; }`,
         'math.d.ts': `export declare function add(a: ${type}): void;`,
@@ -157,6 +158,7 @@ test('the API snapshot shows a change to a signature, a member or a namespace, b
   const workspace = await repository({ checks: { apiSnapshots: 'api' } }, api('number', 'one'));
   expect((await check(workspace, 'api')).join()).toMatch(/differs from api\/app\.api\.txt/);
   await refresh(workspace);
+  expect(readFileSync(join(workspace.root, 'api/app.api.txt'), 'utf8')).toContain('  math: typeof math\n');
   writeFiles(workspace.root, api('number', 'two'));
   expect(await check(workspace, 'api')).toEqual([]);
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import ts from 'typescript';
 import { CiError } from '../failure.ts';
 import type { Package } from '../workspace/workspace.ts';
@@ -7,11 +7,16 @@ import type { Package } from '../workspace/workspace.ts';
 const TYPE_FORMAT = ts.TypeFormatFlags.NoTruncation | ts.TypeFormatFlags.UseAliasDefinedOutsideCurrentScope;
 const printer = ts.createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed });
 
+/** Where a type is declared is not part of the API, and may differ between machines. */
+function withoutPaths(text: string): string {
+  return text.replaceAll(/import\("([^"]*)"[^)]*\)(\.?)/g, (_, path: string, dot: string) =>
+    dot ? '' : basename(path),
+  );
+}
+
 function print(node: ts.Node): string {
-  const text = printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile());
-  // Where a type is declared is not part of the API.
-  const unqualified = text.replaceAll(/import\("[^"]*"\)\./g, '');
-  return unqualified.replace(/^(export |declare |default )+/, '').replaceAll(/\s+/g, ' ');
+  const text = withoutPaths(printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile()));
+  return text.replace(/^(export |declare |default )+/, '').replaceAll(/\s+/g, ' ');
 }
 
 function isPublic(member: ts.ClassElement | ts.TypeElement): boolean {
@@ -85,7 +90,7 @@ class ApiReader {
     const checker = this.#checker;
     const lines = checker.getPropertiesOfType(checker.getTypeOfSymbol(symbol)).map((property) => {
       const type = checker.typeToString(checker.getTypeOfSymbol(property), undefined, TYPE_FORMAT);
-      return `  ${property.name}: ${type}`;
+      return `  ${property.name}: ${withoutPaths(type)}`;
     });
     return lines.sort();
   }
