@@ -9,9 +9,11 @@ const PACKAGE_IMPORTS = {
   ops: ['core'],
   gradients: ['core', 'ops'],
   'kernels-cpu': ['core'],
+  'kernels-cuda': ['core', 'kernels-cpu'],
   formats: ['core', 'ops'],
   data: ['core', 'ops', 'formats'],
   keras: ['core', 'ops', 'gradients', 'formats'],
+  'tfjs-backend': ['core', 'ops', 'formats', 'kernels-cpu'],
   tensorloom: ['core', 'ops', 'gradients', 'kernels-cpu', 'formats', 'data', 'keras'],
 };
 

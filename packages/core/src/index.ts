@@ -43,6 +43,7 @@ export * from './context/context.ts';
 export * from './context/execute.ts';
 export * from './context/executor.ts';
 export { DenseList, NeedsData } from './context/lowering.ts';
+export { LruCache } from './context/lru-cache.ts';
 export { checkSignal } from './context/serving.ts';
 export { device } from './context/placement.ts';
 export type { DevicePolicy, EagerOptions } from './context/settings.ts';
