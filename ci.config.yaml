@@ -103,6 +103,7 @@ pipelines:
     - { name: Type check, run: pnpm typecheck }
     - { name: Check and lint, run: pnpm --silent tensorloom-ci check }
     - { name: Rehearse the release, run: pnpm --silent tensorloom-ci rehearse }
+    - { name: Check the CUDA backend with no GPU, run: pnpm --silent --filter @tensorloom/kernels-cuda check }
     - name: Build and test the portable addon
       run: |
         export TENSORLOOM_PORTABLE=1 TENSORLOOM_NATIVE_DIR=$PWD/.cache/portable
@@ -167,7 +168,7 @@ checks:
   linters:
     eslint: { files: '**/*.{ts,js,mjs,cjs}', run: eslint --max-warnings 0 --no-warn-ignored "$@" }
     prettier: { files: '**/*.{ts,js,mjs,cjs,json,md,yml,yaml}', run: prettier --check "$@" }
-    clang-format: { files: '**/*.{cc,h}', conda: clang-format=22.1.6, run: clang-format --dry-run --Werror "$@" }
+    clang-format: { files: '**/*.{cc,h,cuh}', conda: clang-format=22.1.6, run: clang-format --dry-run --Werror "$@" }
     ruff: { files: '**/*.py', conda: ruff=0.16.9, run: ruff check "$@" && ruff format --check "$@" }
     actionlint: { files: .github/workflows/*.yml, conda: actionlint=1.7.12, run: actionlint "$@" }
   licences:

@@ -62,7 +62,7 @@ function resnet20(): Workload {
   return { model: new tf.keras.Model(image, logits), ...batch([64, 32, 32, 3]), optimizer };
 }
 
-function ids(limit: number, shape: number[]): tf.Tensor {
+export function ids(limit: number, shape: number[]): tf.Tensor {
   return tf.random.uniform(shape, { maxval: limit, dtype: 'int32' });
 }
 
@@ -76,7 +76,7 @@ function lstm(): Workload {
   return { model, inputs: ids(10000, [32, 80]), labels: ids(2, [32]), optimizer: new optimizers.Adam() };
 }
 
-function transformerBlock(x: tf.Tensor, width: number, heads: number): tf.Tensor {
+export function transformerBlock(x: tf.Tensor, width: number, heads: number): tf.Tensor {
   const normalized = new layers.LayerNormalization().apply(x);
   const attention = new layers.MultiHeadAttention(heads, width / heads);
   const mixed = new layers.Add().apply([x, attention.apply([normalized, normalized], { useCausalMask: true })]);

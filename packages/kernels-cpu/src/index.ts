@@ -2,6 +2,8 @@ import { registerBackend, type Backend } from '@tensorloom/core';
 import { loadAddon } from './addon.ts';
 import { CpuBackend } from './backend.ts';
 
+export { collectGarbage } from './collector.ts';
+
 const backend = new CpuBackend(loadAddon());
 
 /** The device `CPU:0`. Importing this package registers it. */

@@ -11,6 +11,7 @@ const PACKAGES: Readonly<Record<string, string | undefined>> = {
 };
 
 const backends = new Map<string, Backend>();
+const absences = new Map<string, string>();
 let defaultBackend: Backend | undefined;
 let scopedBackend: Backend | undefined;
 
@@ -23,6 +24,11 @@ export function registerBackend(backend: Backend): void {
   backends.set(backend.device, backend);
   if (defaultBackend === undefined || backend.priority > defaultBackend.priority) defaultBackend = backend;
   setCurrentMemory(scopedBackend ?? defaultBackend);
+}
+
+/** A kernels package calls this if it has no device of its type, so that asking for one gives the reason. */
+export function explainMissingDevices(type: string, reason: string): void {
+  absences.set(type, reason);
 }
 
 /** Adds a device on the same hardware as the named one, and gives its name, such as `CPU:1`. */
@@ -56,6 +62,8 @@ export function findBackend(name: string, { soft = false, others = [] }: Backend
   const found = ranked.find(({ device }) => matchesDevice(request, device));
   if (found !== undefined) return found;
   if (soft && !request.remote && defaultBackend !== undefined) return defaultBackend;
+  const absence = absences.get(request.type ?? '');
+  if (absence !== undefined) throw new TensorloomError('FailedPrecondition', `'${name}' cannot be used: ${absence}`);
   const provider = backends.has(`${request.type}:0`) ? undefined : PACKAGES[request.type ?? ''];
   const remedy = provider === undefined ? '' : ` Install and import ${provider}.`;
   throw invalidArgument(
