@@ -156,3 +156,11 @@ describe('Unicode', () => {
     for (const splits of [[0, 2], [1, 1], [0, 5, 1], []]) expectInvalid(() => encode(splits), /must rise from 0 to 1/);
   });
 });
+
+test('StringNGrams takes no splits at all for no tokens, as TensorFlow does', () => {
+  const attrs = { separator: '|', ngram_widths: [1], left_pad: '', right_pad: '', pad_width: 0 };
+  const ngramsOf = (tokens) =>
+    tf.rawOps.StringNGrams({ data: binary(tokens), data_splits: ints([]), preserve_short_sequences: false, ...attrs });
+  expect(ngramsOf([]).map(({ shape }) => shape)).toEqual([[0], [0]]);
+  expectInvalid(() => ngramsOf(['a']), /must rise from 0 to 1/);
+});

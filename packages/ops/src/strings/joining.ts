@@ -163,7 +163,8 @@ export const StringNGrams = defineOp('StringNGrams', {
   },
   host({ data, data_splits, ngram_widths, pad_width, preserve_short_sequences, ...texts }) {
     const tokens = stringsOf(data);
-    const splits = checkedSplits(data_splits, tokens.count, 'data_splits');
+    const isBlank = tokens.count === 0 && data_splits.size === 0;
+    const splits = isBlank ? new Int32Array() : checkedSplits(data_splits, tokens.count, 'data_splits');
     const glue = new Glue(texts.separator);
     const left = packText(texts.left_pad + texts.separator);
     const right = packText(texts.separator + texts.right_pad);
