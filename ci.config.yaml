@@ -100,6 +100,7 @@ pipelines:
   all:
     - &build { name: Build, kind: build, run: turbo run $BUILD_TASKS }
     - &test { name: Test, run: $TEST_COMMAND }
+    - { name: Test under Open MPI and MPICH, run: .ci/test-mpi }
     - { name: Type check, run: pnpm typecheck }
     - { name: Check and lint, run: pnpm --silent tensorloom-ci check }
     - { name: Rehearse the release, run: pnpm --silent tensorloom-ci rehearse }

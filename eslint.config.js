@@ -12,9 +12,11 @@ const PACKAGE_IMPORTS = {
   'kernels-cuda': ['core', 'kernels-cpu'],
   formats: ['core', 'ops'],
   data: ['core', 'ops', 'formats'],
+  distribute: ['core', 'ops', 'gradients'],
+  trees: ['core', 'ops', 'formats'],
   keras: ['core', 'ops', 'gradients', 'formats'],
   'tfjs-backend': ['core', 'ops', 'formats', 'kernels-cpu'],
-  tensorloom: ['core', 'ops', 'gradients', 'kernels-cpu', 'formats', 'data', 'keras'],
+  tensorloom: ['core', 'ops', 'gradients', 'kernels-cpu', 'formats', 'data', 'keras', 'distribute', 'trees'],
 };
 
 /** The floors of `core`, lowest first. Each imports only those before it. */

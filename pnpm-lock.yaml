@@ -180,6 +180,25 @@ importers:
         specifier: ^5.5.3
         version: 5.5.3
 
+  packages/distribute:
+    dependencies:
+      '@tensorloom/core':
+        specifier: workspace:*
+        version: link:../core
+      '@tensorloom/gradients':
+        specifier: workspace:*
+        version: link:../gradients
+      '@tensorloom/ops':
+        specifier: workspace:*
+        version: link:../ops
+    devDependencies:
+      node-addon-api:
+        specifier: ^8.9.2
+        version: 8.9.2
+      node-api-headers:
+        specifier: ^1.9.0
+        version: 1.9.0
+
   packages/formats:
     dependencies:
       '@tensorloom/core':
@@ -318,6 +337,9 @@ importers:
       '@tensorloom/data':
         specifier: workspace:*
         version: link:../data
+      '@tensorloom/distribute':
+        specifier: workspace:*
+        version: link:../distribute
       '@tensorloom/formats':
         specifier: workspace:*
         version: link:../formats
@@ -333,6 +355,9 @@ importers:
       '@tensorloom/ops':
         specifier: workspace:*
         version: link:../ops
+      '@tensorloom/trees':
+        specifier: workspace:*
+        version: link:../trees
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -370,6 +395,18 @@ importers:
       jasmine-core:
         specifier: ^5.1.0
         version: 5.13.0
+
+  packages/trees:
+    dependencies:
+      '@tensorloom/core':
+        specifier: workspace:*
+        version: link:../core
+      '@tensorloom/formats':
+        specifier: workspace:*
+        version: link:../formats
+      '@tensorloom/ops':
+        specifier: workspace:*
+        version: link:../ops
 
 packages:
 

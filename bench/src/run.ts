@@ -22,8 +22,9 @@ const PREPARED = join(BENCH, '.cache');
 
 type Setting = Pick<Options, 'python' | 'mode' | 'avx2'>;
 
-export async function prepare(workloads: string[], python: string): Promise<void> {
-  const entry = [join(BENCH, 'src/time-tensorloom.ts')];
+/** Builds a script under `src`, and gives the path of its JavaScript. */
+export async function buildScript(name: string): Promise<string> {
+  const entry = { [name]: join(BENCH, `src/${name}.ts`) };
   // This configuration maps no package to its source, so the built packages are what is timed.
   const tsconfig = join(BENCH, '../tsconfig.base.json');
   await build({
@@ -35,6 +36,11 @@ export async function prepare(workloads: string[], python: string): Promise<void
     config: false,
     silent: true,
   });
+  return join(PREPARED, `${name}.js`);
+}
+
+export async function prepare(workloads: string[], python: string): Promise<void> {
+  await buildScript('time-tensorloom');
   for (const workload of workloads.filter((name) => !isBuiltIn(name))) {
     await execa(python, [join(BENCH, 'peers/save_workload.py'), workload, PREPARED]);
   }

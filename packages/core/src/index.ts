@@ -11,7 +11,7 @@ export { Storage, allocateBytes } from './tensor/storage.ts';
 export * from './tensor/strings.ts';
 export * from './tensor/structure.ts';
 export * from './tensor/tensor.ts';
-export { VariableCell } from './tensor/variable-cell.ts';
+export { VariableCell, activeComponent, withComponent, type Component } from './tensor/variable-cell.ts';
 
 export * from './registry/attrs.ts';
 export * from './registry/declaration.ts';
@@ -27,9 +27,11 @@ export * from './graph/prune.ts';
 export type * from './primitives/kernel-attrs.ts';
 export * from './primitives/primitives.ts';
 export * from './primitives/scalar-functions.ts';
+export { TREE_NODE_WORDS } from './primitives/tree-rules.ts';
 
 export { identityOfReduction } from './compiler/builder.ts';
 export { formatPlan } from './compiler/listing.ts';
+export type { Paced } from './compiler/paced.ts';
 export * from './compiler/plan.ts';
 
 export type * from './device/backend.ts';
@@ -45,7 +47,7 @@ export * from './context/executor.ts';
 export { DenseList, NeedsData } from './context/lowering.ts';
 export { LruCache } from './context/lru-cache.ts';
 export { checkSignal } from './context/serving.ts';
-export { device } from './context/placement.ts';
+export { device, withCustomDevice } from './context/placement.ts';
 export type { DevicePolicy, EagerOptions } from './context/settings.ts';
 export * from './context/tracing.ts';
 
@@ -61,6 +63,7 @@ export * from './function/library.ts';
 export * from './function/partial-run.ts';
 export * from './function/resources.ts';
 export * from './function/session.ts';
+export * from './function/strategy.ts';
 export * from './function/variable.ts';
 
 export * as gfile from './files/gfile.ts';

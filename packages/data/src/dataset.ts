@@ -59,8 +59,8 @@ export class Dataset<Element> implements AsyncIterable<Element> {
     /** @internal */
     readonly open: () => Stream<Element>,
     private readonly traits: Traits = {},
-    /** @internal One for each shuffle on the way here. A resumed training run sets them to what they were. */
-    readonly shuffles: readonly { passes: number }[] = [],
+    /** @internal One for each shuffle on the way here. Training sets them to a backup's, or the chief's. */
+    readonly shuffles: readonly { seed: number; passes: number }[] = [],
   ) {}
 
   /** The elements of an array, or of whatever a function such as a generator gives. It is called again for each pass. */
@@ -266,9 +266,9 @@ export class Dataset<Element> implements AsyncIterable<Element> {
       this.cardinality === Infinity ? POSITIVE_COUNT : ENDLESS_POSITIVE_COUNT,
     );
     checked('shuffle', 'seed', seed, WHOLE);
-    const counter = { passes: 0 };
+    const counter = { seed, passes: 0 };
     const { open, traits } = this.reordered(
-      (open) => through(open(), shuffling(bufferSize, seed, reshuffleEachIteration ? counter.passes++ : 0)),
+      (open) => through(open(), shuffling(bufferSize, counter.seed, reshuffleEachIteration ? counter.passes++ : 0)),
       (all) => all,
     );
     return new Dataset(open, traits, [...this.shuffles, counter]);

@@ -115,7 +115,7 @@ export class CpuBackend implements Backend {
   }
 
   get extras(): readonly Extra[] {
-    return this.#native.hasBfloat16 ? ['epilogues', 'attention', 'bfloat16'] : ['epilogues', 'attention'];
+    return ['epilogues', 'attention', 'trees', ...(this.#native.hasBfloat16 ? (['bfloat16'] as const) : [])];
   }
 
   compile(plan: Plan): CompiledPlan {

@@ -77,8 +77,10 @@ export type {
 } from '@tensorloom/formats';
 export { SummaryWriter } from '@tensorloom/formats';
 export * as data from '@tensorloom/data';
+export * as distribute from '@tensorloom/distribute';
 export * from '@tensorloom/gradients';
 export * from '@tensorloom/ops';
+export * as trees from '@tensorloom/trees';
 export * from '#keras';
 export * from './load-model.ts';
 export * from './saving.ts';

@@ -13,8 +13,8 @@ export interface Plan {
   readonly steps: readonly Step[];
 }
 
-/** Optional work that makes a backend faster: `EpilogueAttrs`, the two attention kernels, and `NarrowAttrs`. */
-export type Extra = 'epilogues' | 'attention' | 'bfloat16';
+/** Optional work that makes a backend faster: `EpilogueAttrs`, the two attention kernels, `NarrowAttrs`, and the two of trees. */
+export type Extra = 'epilogues' | 'attention' | 'bfloat16' | 'trees';
 
 export interface PlanInput {
   readonly byteLength: number;

@@ -53,9 +53,31 @@ export function withContext<Result>(context: Context, body: () => Result): Resul
   return within(context, NO_RECORDERS, body);
 }
 
-/** Runs `body` at once and unrecorded, even while tracing. It is where variables are initialised. */
+const scopes: Scoped<unknown>[] = [];
+
+/** A value that holds while a synchronous body runs, and that `eagerly` steps out of. */
+export class Scoped<Value> {
+  value: Value | undefined;
+
+  constructor() {
+    scopes.push(this);
+  }
+
+  with<Result>(value: Value | undefined, body: () => Result): Result {
+    const outer = this.value;
+    this.value = value;
+    try {
+      return body();
+    } finally {
+      this.value = outer;
+    }
+  }
+}
+
+/** Runs `body` at once and unrecorded, outside any trace, custom device or replica. Variables are initialised so. */
 export function eagerly<Result>(body: () => Result): Result {
-  return within(undefined, NO_RECORDERS, body);
+  const entered = scopes.find(({ value }) => value !== undefined);
+  return entered === undefined ? within(undefined, NO_RECORDERS, body) : entered.with(undefined, () => eagerly(body));
 }
 
 export function withRecorders<Result>(recorders: readonly Recorder[], body: () => Result): Result {

@@ -4,10 +4,11 @@ import { CustomDeviceTensor, type CustomDevice } from '../device/custom-device.t
 import { matchesDevice, parseDeviceName } from '../device/device-name.ts';
 import { currentBackend, findBackend, hostBackend, isBackendInScope, withBackend } from '../device/devices.ts';
 import { attributeTo, invalidArgument } from '../errors.ts';
+import { observingConstants } from '../tensor/constant.ts';
 import { isPlain } from '../tensor/dtype.ts';
 import { EagerTensor, formatType, type Tensor } from '../tensor/tensor.ts';
-import { VariableCell } from '../tensor/variable-cell.ts';
-import { executingEagerly } from './context.ts';
+import { VariableCell, activeComponent } from '../tensor/variable-cell.ts';
+import { Scoped, executingEagerly } from './context.ts';
 import { activeSettings } from './settings.ts';
 
 export interface PlacedCall {
@@ -22,16 +23,11 @@ const MAX_PINNED_ELEMENTS = 64;
 /** The way to copy a tensor on purpose, under any policy. */
 const COPYING_OPS = ['Identity', 'IdentityN'];
 
-let scopedCustomDevice: CustomDevice | undefined;
+const scopedCustomDevice = new Scoped<CustomDevice>();
 
 export function withCustomDevice<Result>(custom: CustomDevice | undefined, body: () => Result): Result {
-  const outer = scopedCustomDevice;
-  scopedCustomDevice = custom;
-  try {
-    return body();
-  } finally {
-    scopedCustomDevice = outer;
-  }
+  if (custom?.onConstant === undefined) return scopedCustomDevice.with(custom, body);
+  return observingConstants(custom.onConstant.bind(custom), () => scopedCustomDevice.with(custom, body));
 }
 
 function resolveDevice(name: string): Backend | CustomDevice {
@@ -59,7 +55,7 @@ export function device<Result>(name: string, body: () => Result): Result {
 /** The custom device that holds an input, or else the one in scope. */
 export function customDeviceFor({ name, inputs }: PlacedCall): CustomDevice | undefined {
   const owners = [...new Set(inputs.flatMap((input) => (input instanceof CustomDeviceTensor ? [input.owner] : [])))];
-  if (owners.length <= 1) return owners[0] ?? scopedCustomDevice;
+  if (owners.length <= 1) return owners[0] ?? scopedCustomDevice.value;
   const got = owners.map((owner) => owner.name).join(' and ');
   throw invalidArgument(`the inputs must be on one custom device at most, got ${got}. Copy them off first.`, name);
 }
@@ -70,7 +66,8 @@ function isSmallHostInteger(tensor: Tensor): boolean {
 }
 
 export function chooseBackend({ name, inputs, captures, stateful }: PlacedCall): Backend {
-  for (const input of [...inputs, ...(captures ?? [])]) {
+  // A component of a parallel device has a copy of its own of every variable.
+  for (const input of activeComponent() === undefined ? [...inputs, ...(captures ?? [])] : []) {
     const cell = input.dtype === 'resource' ? VariableCell.behind(input) : undefined;
     if (cell?.hasValue) return findBackend(cell.current.device);
   }

@@ -1,5 +1,5 @@
 // The longer way for an eager call, taken when there are devices to choose from, a queue or a profile.
-import type { CustomDevice } from '../device/custom-device.ts';
+import type { CustomDevice, DeviceCall } from '../device/custom-device.ts';
 import { hasSeveralBackends, withBackend } from '../device/devices.ts';
 import { attributeTo } from '../errors.ts';
 import { readVariableOp } from '../primitives/variable-ops.ts';
@@ -13,6 +13,7 @@ import { activeSettings } from './settings.ts';
 
 export interface SupervisedCall extends PlacedCall {
   readonly attrs?: Attrs;
+  readonly runInLockstep?: DeviceCall['runInLockstep'];
 }
 
 type Run<Result = Tensor[]> = (inputs: readonly Tensor[]) => Result;
@@ -45,11 +46,11 @@ export function runPlaced<Result>(call: PlacedCall, run: Run<Result>): Result {
 }
 
 function runOnCustomDevice(custom: CustomDevice, call: SupervisedCall, run: Run): Tensor[] {
-  const { name, inputs, attrs = NO_ATTRS } = call;
+  const { name, inputs, attrs = NO_ATTRS, runInLockstep } = call;
   const { logPlacement, log } = activeSettings();
   if (logPlacement) log(`Executing ${name} on ${custom.name}`);
   const again: Run = (others) => supervise({ ...call, inputs: others }, run);
-  const execute = (): Tensor[] => custom.execute({ name, inputs, attrs, run: again });
+  const execute = (): Tensor[] => custom.execute({ name, inputs, attrs, run: again, runInLockstep });
   try {
     return withCustomDevice(undefined, () => withoutRecording(() => keepingTemporaries(execute)));
   } catch (error) {

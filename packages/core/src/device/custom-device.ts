@@ -1,3 +1,4 @@
+import type { Paced } from '../compiler/paced.ts';
 import type { Attrs } from '../registry/attrs.ts';
 import { Tensor, newTensorId, type EagerTensor, type TensorType } from '../tensor/tensor.ts';
 
@@ -9,6 +10,8 @@ export interface DeviceCall {
   readonly attrs: Attrs;
   /** Makes the same call on other inputs, on whichever device is in scope. */
   run(inputs: readonly Tensor[]): Tensor[];
+  /** @internal As `run`, for a function. It pauses, by yielding a promise, before each step of a collective. */
+  runInLockstep?(inputs: readonly Tensor[]): Paced<Tensor[]>;
 }
 
 /** A device written in TypeScript. It gets every call made in its scope or on one of its tensors. */
@@ -19,6 +22,8 @@ export interface CustomDevice<Payload = unknown> {
   execute(call: DeviceCall): Tensor[];
   /** The ordinary tensor whose values a read of `tensor` gives. It may refuse, by throwing. */
   copyFromDevice(tensor: CustomDeviceTensor<Payload>): Tensor;
+  /** Is shown each constant that is made in its scope, or that a function called on it holds. */
+  onConstant?(constant: Tensor): void;
 }
 
 /** A tensor on a custom device, which keeps whatever it likes in `payload`. */

@@ -12,7 +12,7 @@ import { describeValue } from '../tensor/elements.ts';
 import { commonShape, compatibleShapes } from '../tensor/shape.ts';
 import { formatType, keepingTemporaries, type EagerTensor, type Tensor, type TensorType } from '../tensor/tensor.ts';
 import { GraphFunction } from './graph-function.ts';
-import { servedBy } from './run-steps.ts';
+import { servedBy, type SteppedMode } from './run-steps.ts';
 
 const callee = new AttrBuilder('func', false, (value, name) => {
   if (!(value instanceof GraphFunction))
@@ -207,7 +207,7 @@ function narrowLoop(attrs: Attrs, used: readonly boolean[]): Narrowed | undefine
 function* runLoop(
   { cond, body }: { readonly cond: GraphFunction; readonly body: GraphFunction },
   initial: readonly EagerTensor[],
-  mode: 'blocking' | 'served',
+  mode: 'blocking' | SteppedMode,
 ): Paced<EagerTensor[]> {
   let state = initial.map((value) => value.retain());
   try {
@@ -255,13 +255,13 @@ function defineWhile(name: string, stateful: boolean): OpFunction<typeof whileIn
 export const While = defineWhile('While', true);
 export const StatelessWhile = defineWhile('StatelessWhile', false);
 
-servedBy([If.op, StatelessIf.op], ([cond, ...args], { then_branch, else_branch }) =>
-  ((isTrue(cond) ? then_branch : else_branch) as GraphFunction).advance(args, 'served'),
+servedBy([If.op, StatelessIf.op], ([cond, ...args], { then_branch, else_branch }, mode) =>
+  ((isTrue(cond) ? then_branch : else_branch) as GraphFunction).advance(args, mode),
 );
-servedBy([Case.op, StatelessCase.op], ([index, ...args], { branches }) =>
-  pickBranch(branches as GraphFunction[], index).advance(args, 'served'),
+servedBy([Case.op, StatelessCase.op], ([index, ...args], { branches }, mode) =>
+  pickBranch(branches as GraphFunction[], index).advance(args, mode),
 );
-servedBy([StatefulPartitionedCall.op, PartitionedCall.op], (args, { f }) =>
-  (f as GraphFunction).advance(args, 'served'),
+servedBy([StatefulPartitionedCall.op, PartitionedCall.op], (args, { f }, mode) =>
+  (f as GraphFunction).advance(args, mode),
 );
-servedBy([While.op, StatelessWhile.op], (state, attrs) => runLoop(attrs as never, state, 'served'));
+servedBy([While.op, StatelessWhile.op], (state, attrs, mode) => runLoop(attrs as never, state, mode));

@@ -14,6 +14,7 @@ import { Tensor, type EagerTensor, type TensorType } from '../tensor/tensor.ts';
 import { GraphFunction } from './graph-function.ts';
 import { conform, standInsFor, type SpecStructure } from './input-signature.ts';
 import { graphToDot, plansToDot } from './picture.ts';
+import { activeReplica } from './strategy.ts';
 import { variablesCreated } from './variable.ts';
 
 export interface FunctionOptions {
@@ -107,7 +108,8 @@ function traceOnce(body: (...args: never[]) => unknown, { args, tensors, types }
     (parameters) => {
       let next = 0;
       const symbolic = mapTensors(args, (tensor) => (tensor === tensors[next] ? parameters[next++] : tensor));
-      const returned = body(...(symbolic as never[]));
+      const run = (): unknown => body(...(symbolic as never[]));
+      const returned = activeReplica.value === undefined ? run() : activeReplica.value.combiningWrites(run);
       if (returned instanceof Promise) {
         throw invalidArgument(
           'the body must be synchronous, got a promise. Use .async() to run it off-thread.',
@@ -161,10 +163,11 @@ export function tracedFunction<Args extends unknown[], Result>(
     }
   };
   const traceFor = (call: Call): Trace => {
-    let trace = traces.get(call.key);
+    const key = call.key + (activeReplica.value?.traceKey ?? '');
+    let trace = traces.get(key);
     if (trace === undefined) {
       trace = traceSettled(body as never, call);
-      traces.set(call.key, trace);
+      traces.set(key, trace);
       traceCount++;
     }
     return trace;

@@ -16,6 +16,7 @@ import type { Attrs } from '../registry/attrs.ts';
 import { compatibleShapes } from '../tensor/shape.ts';
 import { EagerTensor, formatType, type Tensor, type TensorType } from '../tensor/tensor.ts';
 import { GraphRunner, type RunMode } from './graph-runner.ts';
+import { startCollectivesEarly } from './start-early.ts';
 
 export type RecordedCall = (fn: GraphFunction, args: readonly EagerTensor[]) => Tensor[];
 
@@ -143,10 +144,15 @@ export class GraphFunction implements Boundary {
     this.checkArguments(args);
     if (!executingEagerly()) return this.inline(args);
     if (this.isRecorded(args)) {
-      return customDeviceFor(this.placed(args)) ? this.inline(args) : recordedCall(this, withValues(args));
+      const custom = customDeviceFor(this.placed(args));
+      if (custom === undefined) return recordedCall(this, withValues(args));
+      for (const captured of this.captures) custom.onConstant?.(captured);
+      return this.inline(args);
     }
     const run = (inputs: readonly Tensor[]): Tensor[] => this.run(withValues(inputs));
-    return isSupervised() ? supervise(this.placed(args), run) : run(args);
+    if (!isSupervised()) return run(args);
+    const runInLockstep = (inputs: readonly Tensor[]): Paced<Tensor[]> => this.advance(withValues(inputs), 'lockstep');
+    return supervise({ ...this.placed(args), runInLockstep }, run);
   }
 
   /** @internal Runs unseen by any recorder. */
@@ -199,7 +205,7 @@ export class GraphFunction implements Boundary {
   }
 
   private get runner(): GraphRunner {
-    return (this.compiled ??= new GraphRunner(this.nodes, this.parameters, this.results));
+    return (this.compiled ??= new GraphRunner(startCollectivesEarly(this.nodes), this.parameters, this.results));
   }
 
   private placed(inputs: readonly Tensor[]): PlacedCall {

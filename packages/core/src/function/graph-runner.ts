@@ -11,7 +11,7 @@ import { appendCallSite, captureCallSite } from '../errors.ts';
 import type { GraphNode, GraphTensor } from '../graph/node.ts';
 import { identityOf } from '../registry/attrs.ts';
 import type { EagerTensor, Tensor } from '../tensor/tensor.ts';
-import { allReady, atNode, runNode, serveNode, serveProgram } from './run-steps.ts';
+import { allReady, atNode, runNode, serveProgram, stepNode, type SteppedMode } from './run-steps.ts';
 
 const MAX_CACHED_PLANS = 256;
 const NONE: ReadonlySet<number> = new Set();
@@ -20,8 +20,9 @@ const NONE: ReadonlySet<number> = new Set();
  * - `blocking`: on the calling thread.
  * - `queued`: plans are queued off the main thread at once, and the run waits only when it has no effects left.
  * - `served`: the run waits for its turn at each stage, and may pause between any two.
+ * - `lockstep`: as `blocking`, but it pauses before each step of a collective, for the other replicas to catch up.
  */
-export type RunMode = 'blocking' | 'queued' | 'served';
+export type RunMode = 'blocking' | 'queued' | SteppedMode;
 
 /** The nodes from some position up to `end`, as one plan. The node at `end`, if there is one, runs on its own. */
 interface Segment extends Specialization {
@@ -136,7 +137,8 @@ export class GraphRunner {
         if (started.length > 0 && position > this.lastStateful) yield Promise.all(started.splice(0));
         const node = this.nodes[position];
         const operands = node.inputs.map(valueOf);
-        keep(node.outputs, mode === 'served' ? yield* serveNode(node, operands) : runNode(node, operands, backend));
+        const stepped = mode === 'served' || mode === 'lockstep';
+        keep(node.outputs, stepped ? yield* stepNode(node, operands, mode) : runNode(node, operands, backend));
         for (const [tensor, value] of live) {
           if (this.isUsedFrom(position + 1, tensor)) continue;
           value.dispose();

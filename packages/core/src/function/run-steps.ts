@@ -13,7 +13,9 @@ import type { Attrs } from '../registry/attrs.ts';
 import type { Op } from '../registry/op.ts';
 import type { EagerTensor } from '../tensor/tensor.ts';
 
-type Server = (inputs: readonly EagerTensor[], attrs: Attrs) => Paced<EagerTensor[]>;
+export type SteppedMode = 'served' | 'lockstep';
+
+type Server = (inputs: readonly EagerTensor[], attrs: Attrs, mode: SteppedMode) => Paced<EagerTensor[]>;
 
 /** A plan that touches no more than this takes less time than handing it to another thread. */
 const MAX_BRIEF_BYTES = 1 << 15;
@@ -43,10 +45,10 @@ export function runNode(node: GraphNode, inputs: readonly EagerTensor[], backend
   return atNode(node, () => withBackend(backend, () => observeOp(node.op, run)));
 }
 
-export function* serveNode(node: GraphNode, inputs: readonly EagerTensor[]): Paced<EagerTensor[]> {
+export function* stepNode(node: GraphNode, inputs: readonly EagerTensor[], mode: SteppedMode): Paced<EagerTensor[]> {
   const server = servers.get(node.op);
-  if (server !== undefined) return yield* server(inputs, node.attrs);
-  yield;
+  if (server !== undefined) return yield* server(inputs, node.attrs, mode);
+  yield mode === 'lockstep' && node.op.collective !== undefined ? Promise.resolve() : undefined;
   return runNode(node, inputs, currentBackend());
 }
 

@@ -1,5 +1,6 @@
 import { eagerly, executingEagerly } from '../context/context.ts';
 import { callableOf, defineOp, execute, primitive, type OpFunction } from '../context/execute.ts';
+import { CustomDeviceTensor } from '../device/custom-device.ts';
 import { attributeTo, invalidArgument } from '../errors.ts';
 import { placeholderOp } from '../graph/basic-ops.ts';
 import { GraphTensor } from '../graph/node.ts';
@@ -14,6 +15,7 @@ import { UNKNOWN_DIM, checkShape, type PartialShape } from '../tensor/shape.ts';
 import { Tensor, formatType, type EagerTensor, type TensorType } from '../tensor/tensor.ts';
 import { VariableCell, checkAssignable } from '../tensor/variable-cell.ts';
 import { GraphRunner } from './graph-runner.ts';
+import { activeReplica, currentStrategy, type Strategy, type Write } from './strategy.ts';
 
 export const ReadVariableOp = callableOf(readVariableOp);
 export const AssignVariableOp = callableOf(assignVariableOp);
@@ -39,6 +41,13 @@ function defineUpdate(name: string, fn: 'add' | 'subtract'): UpdateOp {
 
 export const AssignAddVariableOp = defineUpdate('AssignAddVariableOp', 'add');
 export const AssignSubVariableOp = defineUpdate('AssignSubVariableOp', 'subtract');
+
+const WRITES = { assign: AssignVariableOp, add: AssignAddVariableOp, subtract: AssignSubVariableOp };
+
+/** Writes to the copy of the replica that is running, or to every copy if none is. */
+export function writeDirectly({ handle }: Variable, write: Write, value: Tensor): void {
+  WRITES[write]({ resource: handle, value });
+}
 
 const SYNCHRONIZATIONS = ['auto', 'none', 'on_write', 'on_read'] as const;
 const AGGREGATIONS = ['none', 'sum', 'mean', 'only_first_replica'] as const;
@@ -87,14 +96,15 @@ function makeCell(initial: TensorLike | (() => TensorLike), options: VariableOpt
   const { name = 'Variable', trainable = options.synchronization !== 'on_read' } = options;
   if (initial instanceof VariableCell) return initial;
   const given = typeof initial === 'function' ? eagerly(initial) : initial;
-  using value = valueNow(toTensor(given, options.dtype));
+  using value = given instanceof CustomDeviceTensor ? given : valueNow(toTensor(given, options.dtype));
   if (options.dtype !== undefined && options.dtype !== value.dtype) {
     throw invalidArgument(`the initial value must be ${options.dtype}, got ${formatType(value.type)}. Cast it first.`);
   }
   const shape =
     options.shape === undefined ? value.shape : options.shape && [...checkShape(options.shape, UNKNOWN_DIM)];
   const cell = new VariableCell(name, { dtype: value.dtype, shape }, trainable);
-  cell.assign(value);
+  if (value instanceof CustomDeviceTensor) AssignVariableOp({ resource: cell.handle, value });
+  else cell.assign(value);
   return cell;
 }
 
@@ -102,6 +112,8 @@ function makeCell(initial: TensorLike | (() => TensorLike), options: VariableOpt
 export class Variable extends Tensor {
   readonly synchronization: Synchronization;
   readonly aggregation: Aggregation;
+  /** @internal Set on one that is synchronised on read, once its copies may differ. */
+  keptApartBy: Strategy | undefined;
   private readonly cell: VariableCell;
 
   /** A function as the initial value is called at once, and outside any trace. */
@@ -115,9 +127,11 @@ export class Variable extends Tensor {
     super('variable', cell.handle.id, cell.content.dtype, cell.content.shape);
     this.cell = cell;
     const { synchronization = 'auto', aggregation = 'none' } = options;
-    this.synchronization = checked('Variable', 'synchronization', synchronization, oneOf(...SYNCHRONIZATIONS));
-    this.aggregation = checked('Variable', 'aggregation', aggregation, oneOf(...AGGREGATIONS));
+    const op = `Variable '${cell.name}'`;
+    this.synchronization = checked(op, 'synchronization', synchronization, oneOf(...SYNCHRONIZATIONS));
+    this.aggregation = checked(op, 'aggregation', aggregation, oneOf(...AGGREGATIONS));
     created++;
+    if (cell.hasValue) currentStrategy()?.mirror([this]);
   }
 
   /** @internal The variable over a cell that a graph made. */
@@ -139,6 +153,7 @@ export class Variable extends Tensor {
 
   /** The resource tensor that variable ops take. */
   get handle(): Tensor {
+    activeReplica.value?.settle(this);
     return this.cell.handle;
   }
 
@@ -148,19 +163,19 @@ export class Variable extends Tensor {
 
   /** Its value now, which later assignments do not change. */
   value(): Tensor {
-    return execute(readVariableOp, [this.cell.handle], { dtype: this.dtype })[0];
+    return this.across?.readAcross(this) ?? execute(readVariableOp, [this.handle], { dtype: this.dtype })[0];
   }
 
   assign(value: TensorLike): this {
-    return this.update(AssignVariableOp, value);
+    return this.update('assign', value);
   }
 
   assignAdd(delta: TensorLike): this {
-    return this.update(AssignAddVariableOp, delta);
+    return this.update('add', delta);
   }
 
   assignSub(delta: TensorLike): this {
-    return this.update(AssignSubVariableOp, delta);
+    return this.update('subtract', delta);
   }
 
   knownValues(): undefined {
@@ -168,7 +183,7 @@ export class Variable extends Tensor {
   }
 
   concrete(reader: string): EagerTensor {
-    if (!executingEagerly()) return this.value().concrete(reader);
+    if (!executingEagerly() || this.across !== undefined) return this.value().concrete(reader);
     try {
       return this.cell.current;
     } catch (error) {
@@ -194,9 +209,16 @@ export class Variable extends Tensor {
     return `Variable '${this.name}'${description.slice('Tensor'.length)}`;
   }
 
-  private update(op: (args: { resource: Tensor; value: Tensor }) => unknown, value: TensorLike): this {
+  /** The strategy whose replicas it stands for all at once, if it does. */
+  private get across(): Strategy | undefined {
+    return activeReplica.value === undefined ? this.keptApartBy : undefined;
+  }
+
+  private update(write: Write, value: TensorLike): this {
     const tensor = toTensor(value, this.dtype);
-    op({ resource: this.cell.handle, value: tensor });
+    if (activeReplica.value !== undefined) activeReplica.value.write(this, write, tensor);
+    else if (this.across !== undefined) this.across.writeAcross(this, write, tensor);
+    else writeDirectly(this, write, tensor);
     if (tensor !== value) tensor.dispose();
     return this;
   }

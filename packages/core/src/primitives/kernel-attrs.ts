@@ -141,6 +141,18 @@ export interface KernelAttrs {
   attention: { readonly scale: number; readonly causal: boolean };
   /** (outputGradient, and then the same): the gradients of the query, the key and the value. */
   attentionGradient: KernelAttrs['attention'];
+  /**
+   * Only for a backend with the extra 'trees', as is the next. (bins uint8 `[n, f]`, gradients and hessians float32
+   * `[n, 2]`, the rows to use bool `[n]`, widths int32 `[f]`) gives the nodes of a tree, and the float64 value and gain
+   * of each. A width counts a feature's bins, of which the first is for missing values, and is negated for categories.
+   */
+  growTree: Readonly<Record<'maxLeaves' | 'maxDepth' | 'minSamplesLeaf' | 'l1' | 'l2', number>>;
+  /**
+   * (bins uint8 `[n, f]`, nodes int32 `[m, 10]`, values float64 `[m]`, roots int32 `[rounds, k]`) gives `[n, k]`: the sums
+   * of the leaves that each row reaches. A node is a feature, a left child, which the right one follows, and a bit for
+   * each bin that goes left. A leaf sends all to itself. Checks the nodes.
+   */
+  walkTrees: NoAttrs;
   /** (bool tensor): InvalidArgument with `message` unless every element is true. It has no result. */
   check: { readonly message: string };
 }

@@ -1,6 +1,7 @@
 import { sameShape, type Shape } from '../tensor/shape.ts';
 import type { ConvolutionAttrs, KernelAttrs, KernelName, PoolAttrs, WindowPlacement } from './kernel-attrs.ts';
 import { MATRIX_RULES } from './matrix-rules.ts';
+import { TREE_RULES } from './tree-rules.ts';
 import { requires, type TypeRule, type ValueType } from './type-rule.ts';
 
 /** How many times a window that covers `span` elements fits along each spatial dimension. */
@@ -47,6 +48,7 @@ function attendedType([query, key, value, mask]: readonly ValueType[]): ValueTyp
 
 export const KERNEL_RULES: { readonly [Name in KernelName]: TypeRule<KernelAttrs[Name]> } = {
   ...MATRIX_RULES,
+  ...TREE_RULES,
   matmul([a, b]) {
     const batch = a.shape.slice(0, -2);
     const [m, k] = a.shape.slice(-2);
@@ -193,5 +195,7 @@ export const KERNEL_TRAITS: Readonly<Record<KernelName, KernelTraits>> = {
   hashStrings: { fallible: true },
   attention: { computes: true, strided: true },
   attentionGradient: { computes: true, strided: true },
+  growTree: {},
+  walkTrees: { fallible: true },
   check: { fallible: true },
 };

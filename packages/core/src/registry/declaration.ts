@@ -52,6 +52,7 @@ export interface OpDeclaration<Inputs extends InputDefs, Declared extends AttrDe
   /** `['output']` by default. The name of a list output ends in `[]`. */
   readonly outputs?: Outputs;
   readonly stateful?: boolean;
+  readonly collective?: Op['collective'];
   readonly scalar?: string;
   readonly narrow?: Op['narrow'];
   readonly scalarUnless?: string;
@@ -98,6 +99,7 @@ export function declareOp<
     name,
     signature,
     stateful: declaration.stateful ?? false,
+    collective: declaration.collective,
     primitive: undefined,
     scalar: declaration.scalar,
     narrow: declaration.narrow,

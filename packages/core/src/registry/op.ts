@@ -20,6 +20,8 @@ export interface Op {
   readonly signature?: Signature;
   /** It reads or changes state, so it keeps its place among such ops and is never merged, dropped or replayed. */
   readonly stateful: boolean;
+  /** Which half of an exchange between replicas it is. Only the finish waits for them. */
+  readonly collective?: 'start' | 'finish';
   /** The primitive that it is. */
   readonly primitive?: string;
   /** The scalar function that it applies to its broadcast inputs, if that is all it does. */

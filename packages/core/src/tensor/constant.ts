@@ -123,9 +123,27 @@ export function stringsOf(tensor: Tensor): PackedStrings {
 export function constant(value: TensorValue, options?: ConstantOptions): Tensor {
   try {
     if (value instanceof Tensor) throw invalidArgument('the value must be plain, got a tensor. Use cast or reshape.');
-    return build(value, checkOptions('constant', options, ['dtype', 'shape']));
+    return observed(build(value, checkOptions('constant', options, ['dtype', 'shape'])));
   } catch (error) {
     throw attributeTo('constant', error);
+  }
+}
+
+let observer: ((made: Tensor) => void) | undefined;
+
+function observed(made: Tensor): Tensor {
+  observer?.(made);
+  return made;
+}
+
+/** Shows `observe` each constant that `body` makes. */
+export function observingConstants<Result>(observe: (made: Tensor) => void, body: () => Result): Result {
+  const outer = observer;
+  observer = observe;
+  try {
+    return body();
+  } finally {
+    observer = outer;
   }
 }
 
@@ -136,7 +154,7 @@ const literals = new Map<DType, Map<number, EagerTensor>>();
 function literal(value: number, dtype: DType): Tensor {
   const cache = literals.get(dtype) ?? new Map<number, EagerTensor>();
   const cached = cache.get(value);
-  if (cached !== undefined && isCurrentMemory(cached.storage.memory)) return cached.share();
+  if (cached !== undefined && isCurrentMemory(cached.storage.memory)) return observed(cached.share());
   if (cache.size >= MAX_CACHED_LITERALS) {
     for (const tensor of cache.values()) tensor.dispose();
     cache.clear();

@@ -1,4 +1,5 @@
 import { TensorloomError, invalidArgument } from '../errors.ts';
+import { isPlain } from './dtype.ts';
 import { describeValue } from './elements.ts';
 import type { DeviceBuffer, DeviceMemory } from './memory.ts';
 import { compatibleShapes } from './shape.ts';
@@ -11,10 +12,35 @@ export function checkAssignable(content: TensorType, value: Tensor): void {
   throw invalidArgument(`the value must be ${formatType(content)} like the variable, got ${formatType(value.type)}.`);
 }
 
+/** One of the devices of a parallel device. */
+export interface Component {
+  readonly index: number;
+  readonly count: number;
+  readonly memory: DeviceMemory;
+}
+
+let component: Component | undefined;
+
+export function activeComponent(): Component | undefined {
+  return component;
+}
+
+/** Runs `body` on this component's copy of every variable. */
+export function withComponent<Result>(entered: Component, body: () => Result): Result {
+  const outer = component;
+  component = entered;
+  try {
+    return body();
+  } finally {
+    component = outer;
+  }
+}
+
 /** The mutable slot that a variable's resource handle points at. */
 export class VariableCell {
   readonly handle: EagerTensor = new EagerTensor('resource', [], Storage.ofObjects([this]), newTensorId());
-  private value: EagerTensor | undefined;
+  /** One value, or one for each component once a parallel device has used it. Outside that, the first counts. */
+  private readonly values: EagerTensor[] = [];
 
   constructor(
     readonly name: string,
@@ -35,12 +61,12 @@ export class VariableCell {
   }
 
   get hasValue(): boolean {
-    return this.value !== undefined;
+    return this.values.length > 0;
   }
 
   /** Borrowed: a later update may overwrite it, unless it is shared or retained first. */
   get current(): EagerTensor {
-    if (this.value !== undefined) return this.value;
+    if (this.hasValue) return component === undefined ? this.values[0] : this.copyFor(component);
     const reason = `a variable must hold a value, got '${this.name}', which was disposed or never assigned.`;
     throw new TensorloomError('FailedPrecondition', reason);
   }
@@ -52,6 +78,7 @@ export class VariableCell {
 
   /** A buffer that a plan may update in place. It is a copy if anything else still holds the old value. */
   writableBufferIn(memory: DeviceMemory): DeviceBuffer {
+    if (component === undefined) this.dropFrom(1);
     const { dtype, staticShape, storage } = this.current;
     if (storage.shared) {
       const copy = Storage.ofBuffer(memory.copy(storage.bufferIn(memory)));
@@ -61,11 +88,31 @@ export class VariableCell {
   }
 
   clear(): void {
-    this.replace(undefined);
+    this.dropFrom(0);
   }
 
-  private replace(value: EagerTensor | undefined): void {
-    this.value?.dispose();
-    this.value = value;
+  private copyFor({ index, count, memory }: Component): EagerTensor {
+    const { values } = this;
+    while (values.length < count) values.push(values[0].retain());
+    const { dtype, staticShape, storage } = values[index];
+    if (storage.memory === memory || !isPlain(dtype)) return values[index];
+    const moved = new EagerTensor(dtype, staticShape, storage.copyTo(memory), newTensorId());
+    values[index].dispose();
+    return (values[index] = moved);
+  }
+
+  /** Outside a parallel device, it replaces every copy. */
+  private replace(value: EagerTensor): void {
+    if (component === undefined || !this.hasValue) {
+      this.dropFrom(0);
+      this.values.push(value);
+    } else {
+      this.copyFor(component).dispose();
+      this.values[component.index] = value;
+    }
+  }
+
+  private dropFrom(index: number): void {
+    while (this.values.length > index) this.values.pop()?.dispose();
   }
 }

@@ -195,6 +195,8 @@ export const PRIMITIVE_RULES: {
   ]),
   nonzero: NOT_DIFFERENTIABLE,
   // No tape sees these two, since the ops that expand into them have gradients of their own.
+  growTree: NOT_DIFFERENTIABLE,
+  walkTrees: NOT_DIFFERENTIABLE,
   attention: NOT_DIFFERENTIABLE,
   attentionGradient: NOT_DIFFERENTIABLE,
   sparseMatmul: rule((dy, [rows, columns, weights, dense]) => [

@@ -2,6 +2,7 @@ import { deserialize, serialize } from 'node:v8';
 import { FLAG, TensorloomError, checkOptions, checked, fromMessage, gfile, toMessage } from '@tensorloom/core';
 import { replaceLeaves, leavesOf, Tensor, type FilePath, type TensorMessage } from '@tensorloom/core';
 import type { FitRun, FitSnapshot } from '../training/fit-run.ts';
+import { fromChief, isChief } from '../training/replicas.ts';
 import { Callback } from './callback.ts';
 import { FREQUENCY, type Frequency } from './frequency.ts';
 
@@ -59,10 +60,9 @@ export class BackupAndRestore extends Callback {
 
   override async supervise(run: FitRun): Promise<void> {
     this.#run = run;
-    await gfile.makedirs(this.backupDir);
-    await this.#removeUnfinishedWrites();
-    if (!(await gfile.exists(this.#path))) return;
-    const bytes = await gfile.read(this.#path);
+    // The other workers need not see the chief's disk.
+    const bytes = fromChief(isChief() ? await this.#read() : undefined);
+    if (bytes === undefined) return;
     try {
       await run.restore(decode(bytes));
     } catch (cause) {
@@ -78,11 +78,19 @@ export class BackupAndRestore extends Callback {
   }
 
   override async onTrainEnd(): Promise<void> {
-    if (this.#deleteCheckpoint && (await gfile.exists(this.#path))) await gfile.remove(this.#path);
+    if (this.#deleteCheckpoint && isChief() && (await gfile.exists(this.#path))) await gfile.remove(this.#path);
   }
 
-  #save(): Promise<void> {
-    return gfile.write(this.#path, encode(this.#run.snapshot()));
+  async #read(): Promise<Uint8Array | undefined> {
+    await gfile.makedirs(this.backupDir);
+    await this.#removeUnfinishedWrites();
+    return (await gfile.exists(this.#path)) ? gfile.read(this.#path) : undefined;
+  }
+
+  /** Every worker takes the snapshot, since reading a variable may need them all. */
+  async #save(): Promise<void> {
+    const bytes = encode(this.#run.snapshot());
+    if (isChief()) await gfile.write(this.#path, bytes);
   }
 
   async #removeUnfinishedWrites(): Promise<void> {

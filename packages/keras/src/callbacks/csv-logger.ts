@@ -1,5 +1,6 @@
 import { FLAG, checkOptions, checked, gfile, invalidArgument, type FilePath } from '@tensorloom/core';
 import { stringify } from 'csv-stringify/sync';
+import { isChief } from '../training/replicas.ts';
 import { Callback, type Logs } from './callback.ts';
 
 const OP = 'CSVLogger';
@@ -28,13 +29,15 @@ export class CSVLogger extends Callback {
   }
 
   override async onTrainBegin(): Promise<void> {
+    if (!isChief()) return;
     await gfile.makedirs(gfile.dirname(this.filename));
     const continues = this.#append && (await gfile.exists(this.filename));
     this.#state = { earlier: continues ? await gfile.readText(this.filename) : '', rows: [] };
   }
 
   /** The file is replaced whole, so that a resumed run repeats no row and a killed one leaves none in half. */
-  override onEpochEnd(epoch: number, logs: Logs): Promise<void> {
+  override async onEpochEnd(epoch: number, logs: Logs): Promise<void> {
+    if (!isChief()) return;
     const { earlier, rows } = this.#state;
     rows.push({ ...logs, epoch });
     const names = this.#columns();
@@ -44,7 +47,7 @@ export class CSVLogger extends Callback {
       throw invalidArgument(`the file must have the columns ${header}, got ${found}. Log to a new file.`, OP);
     }
     const lines = rows.map((row) => names.map((name) => row[name] ?? 'NA').join(this.#separator));
-    return gfile.write(this.filename, [header, ...older, ...lines, ''].join('\n'));
+    await gfile.write(this.filename, [header, ...older, ...lines, ''].join('\n'));
   }
 
   override saveState(): object {

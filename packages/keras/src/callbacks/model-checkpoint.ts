@@ -1,5 +1,6 @@
 import { FINITE, FLAG, describeValue, gfile, invalidArgument } from '@tensorloom/core';
 import { checkExtension } from '../saving/save.ts';
+import { isChief } from '../training/replicas.ts';
 import type { Logs } from './callback.ts';
 import { FREQUENCY, type Frequency } from './frequency.ts';
 import { Monitor, type Monitoring } from './monitor.ts';
@@ -78,7 +79,7 @@ export class ModelCheckpoint extends Monitor<Checkpointing> {
       this.best = figure;
     }
     const path = fill(this.filepath, { ...logs, epoch: this.epoch + 1 });
-    await gfile.makedirs(gfile.dirname(path));
+    if (isChief()) await gfile.makedirs(gfile.dirname(path));
     await (saveWeightsOnly ? this.model.saveWeights(path) : this.model.save(path));
   }
 }

@@ -1,5 +1,4 @@
-import { NON_NEGATIVE, checkOptions, invalidArgument, oneOf } from '@tensorloom/core';
-import { withDefaults, type Defaults } from '../hyperparameters.ts';
+import { NON_NEGATIVE, checkOptions, invalidArgument, oneOf, withDefaults, type Defaults } from '@tensorloom/core';
 import type { AnyModel } from '../models/model.ts';
 import { Callback, type Logs } from './callback.ts';
 

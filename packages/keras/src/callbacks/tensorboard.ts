@@ -1,5 +1,6 @@
 import { COUNT, checkOptions, checked, gfile, isFloat, type FilePath } from '@tensorloom/core';
 import { SummaryWriter } from '@tensorloom/formats';
+import { isChief } from '../training/replicas.ts';
 import { Callback, type Logs } from './callback.ts';
 import { FREQUENCY, type Frequency } from './frequency.ts';
 
@@ -28,13 +29,14 @@ export class TensorBoard extends Callback {
     this.#validation = new SummaryWriter(gfile.join(logDir, 'validation'));
     if (updateFreq === 'epoch') return;
     this.onTrainBatchEnd = (_, logs) => {
-      if (++this.#steps % updateFreq !== 0) return undefined;
+      if (++this.#steps % updateFreq !== 0 || !isChief()) return undefined;
       for (const [name, value] of Object.entries(logs)) this.#train.scalar(`batch_${name}`, value, this.#steps);
       return this.#train.flush();
     };
   }
 
   override async onEpochEnd(epoch: number, logs: Logs): Promise<void> {
+    if (!isChief()) return;
     const { model } = this;
     const rate = model.hasOptimizer ? { learning_rate: model.optimizer.currentLearningRate().item() } : {};
     for (const [name, value] of Object.entries({ ...rate, ...logs })) {

@@ -1,6 +1,14 @@
-import { FRACTION, NON_NEGATIVE, WHOLE, checkOptions, type Tensor } from '@tensorloom/core';
+import {
+  FRACTION,
+  NON_NEGATIVE,
+  WHOLE,
+  checkOptions,
+  type Tensor,
+  oneOrListOf,
+  withDefaults,
+  type Defaults,
+} from '@tensorloom/core';
 import type { Config } from '../config.ts';
-import { oneOrListOf, withDefaults, type Defaults } from '../hyperparameters.ts';
 import { EPSILON } from '../losses/epsilon.ts';
 import { Constraint } from './constraint.ts';
 

@@ -8,13 +8,13 @@ import {
   type Shape,
   Tensor,
   type Variable,
+  oneOrListOf,
 } from '@tensorloom/core';
 import { math, nn, where } from '@tensorloom/ops';
 import { relu, softmax, type ReluOptions } from '../activations/activations.ts';
 import { activationName, toActivation } from '../activations/identifier.ts';
 import type { ActivationFunction, ActivationIdentifier } from '../activations/identifier.ts';
 import type { Config } from '../config.ts';
-import { oneOrListOf } from '../hyperparameters.ts';
 import { Configured } from './configured.ts';
 import { knownExtent } from './input-spec.ts';
 import { Layer, type CallOptions, type LayerOptions } from './layer.ts';

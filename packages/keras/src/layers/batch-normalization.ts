@@ -3,9 +3,11 @@ import {
   FRACTION,
   NON_NEGATIVE,
   WHOLE,
+  activeReplica,
   allAxes,
   checked,
   normalizeAxis,
+  type Replica,
   type Shape,
   type Tensor,
   type Variable,
@@ -35,6 +37,8 @@ export interface BatchNormalizationOptions extends LayerOptions, RecipeOptions<W
   readonly center?: boolean;
   /** Whether it multiplies by `gamma`. True by default. */
   readonly scale?: boolean;
+  /** Whether, under a strategy, the statistics are those of the whole batch and not of each replica's part. */
+  readonly synchronized?: boolean;
 }
 
 /** Normalises each feature: by the batch's statistics while training, and by their moving averages otherwise or frozen. */
@@ -45,6 +49,7 @@ export class BatchNormalization extends Layer {
   readonly epsilon: number;
   readonly center: boolean;
   readonly scale: boolean;
+  readonly synchronized: boolean;
   gamma: Variable | undefined;
   beta: Variable | undefined;
   movingMean!: Variable;
@@ -52,13 +57,22 @@ export class BatchNormalization extends Layer {
   readonly #recipes: WeightRecipes<Weight>;
 
   constructor(options: BatchNormalizationOptions = {}) {
-    super(options, ['axis', 'momentum', 'epsilon', 'center', 'scale', ...WeightRecipes.optionNames(INITIALIZERS)]);
+    super(options, [
+      'axis',
+      'momentum',
+      'epsilon',
+      'center',
+      'scale',
+      'synchronized',
+      ...WeightRecipes.optionNames(INITIALIZERS),
+    ]);
     const { label } = this;
     this.axis = checked(label, 'axis', options.axis ?? -1, WHOLE);
     this.momentum = checked(label, 'momentum', options.momentum ?? 0.99, FRACTION);
     this.epsilon = checked(label, 'epsilon', options.epsilon ?? 1e-3, NON_NEGATIVE);
     this.center = checked(label, 'center', options.center ?? true, FLAG);
     this.scale = checked(label, 'scale', options.scale ?? true, FLAG);
+    this.synchronized = checked(label, 'synchronized', options.synchronized ?? false, FLAG);
     this.#recipes = new WeightRecipes(label, options, INITIALIZERS);
     this.inputSpec = { minRank: 2 };
   }
@@ -75,10 +89,10 @@ export class BatchNormalization extends Layer {
   }
 
   override getConfig(): Config {
-    const { axis, momentum, epsilon, center, scale } = this;
+    const { axis, momentum, epsilon, center, scale, synchronized } = this;
     return {
       ...super.getConfig(),
-      ...{ axis, momentum, epsilon, center, scale },
+      ...{ axis, momentum, epsilon, center, scale, synchronized },
       ...this.#recipes.getConfig(),
     };
   }
@@ -94,19 +108,31 @@ export class BatchNormalization extends Layer {
   private normalizeByBatch(x: Tensor): Tensor {
     const otherAxes = allAxes(x.rank).toSpliced(this.axis, 1);
     const mask = maskOf(x);
+    const replica = this.synchronized ? activeReplica.value : undefined;
     const { normalized, mean, variance } =
-      mask === undefined ? nn.normalize(x, otherAxes, this.epsilon) : this.normalizeMasked(x, mask, otherAxes);
+      mask === undefined && replica === undefined
+        ? nn.normalize(x, otherAxes, this.epsilon)
+        : this.normalizeByTotals(x, otherAxes, mask, replica);
     this.updateAverage(this.movingMean, mean);
     this.updateAverage(this.movingVariance, variance);
     return normalized;
   }
 
-  /** Padding takes no part in the statistics. */
-  private normalizeMasked(x: Tensor, mask: Tensor, axis: number[]): ReturnType<typeof nn.normalize> {
-    const total = (values: Tensor): Tensor => where(mask.expandDims(-1), values, 0).reduceSum({ axis });
-    const count = total(onesLike(x)).add(EPSILON);
-    const mean = total(x).divide(count);
-    const variance = total(x.subtract(this.alongAxis(mean, x.rank)).square()).divide(count);
+  /** Padding takes no part in the statistics, and the other replicas do. */
+  private normalizeByTotals(
+    x: Tensor,
+    axis: number[],
+    mask?: Tensor,
+    replica?: Replica,
+  ): ReturnType<typeof nn.normalize> {
+    const totals = (...all: Tensor[]): Tensor[] => {
+      const sums = all.map((values) => (mask ? where(mask.expandDims(-1), values, 0) : values).reduceSum({ axis }));
+      return replica?.total(sums) ?? sums;
+    };
+    const [ones, sum] = totals(onesLike(x), x);
+    const count = ones.add(EPSILON);
+    const mean = sum.divide(count);
+    const variance = totals(x.subtract(this.alongAxis(mean, x.rank)).square())[0].divide(count);
     return { normalized: this.normalizeBy(x, mean, variance), mean, variance };
   }
 

@@ -1,6 +1,6 @@
+import { withDefaults, type Defaults } from '@tensorloom/core';
 import type { Tensor } from '@tensorloom/core';
 import type { Config } from '../config.ts';
-import { withDefaults, type Defaults } from '../hyperparameters.ts';
 import { Layer, type LayerOptions } from './layer.ts';
 import type { Tensors } from './tensors.ts';
 

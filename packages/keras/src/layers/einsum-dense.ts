@@ -1,9 +1,16 @@
-import { POSITIVE_COUNT, UNKNOWN_DIM, checked, describeValue, formatShape, invalidArgument } from '@tensorloom/core';
+import {
+  POSITIVE_COUNT,
+  UNKNOWN_DIM,
+  checked,
+  describeValue,
+  formatShape,
+  invalidArgument,
+  oneOrListOf,
+} from '@tensorloom/core';
 import type { Shape, Tensor, Variable } from '@tensorloom/core';
 import { einsum } from '@tensorloom/ops';
 import { activationName, toActivation, type ActivationFunction } from '../activations/identifier.ts';
 import type { Config } from '../config.ts';
-import { oneOrListOf } from '../hyperparameters.ts';
 import { VarianceScaling } from '../initializers/variance-scaling.ts';
 import { Layer } from './layer.ts';
 import type { ProjectionOptions } from './projection.ts';

@@ -1,8 +1,7 @@
-import { FLAG, FLOAT, POSITIVE, POSITIVE_COUNT, isFloat, oneOf } from '@tensorloom/core';
+import { FLAG, FLOAT, POSITIVE, POSITIVE_COUNT, isFloat, oneOf, withDefaults, type Defaults } from '@tensorloom/core';
 import type { DType, Tensor, Variable } from '@tensorloom/core';
 import { gather, matmul } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { withDefaults, type Defaults } from '../hyperparameters.ts';
 import { Configured } from './configured.ts';
 import type { CallOptions, LayerOptions } from './layer.ts';
 import { withMask } from './masks.ts';

@@ -1,6 +1,14 @@
-import { FLAG, Tensor, WHOLE, describeValue, invalidArgument, normalizeAxis } from '@tensorloom/core';
+import {
+  FLAG,
+  Tensor,
+  WHOLE,
+  describeValue,
+  invalidArgument,
+  normalizeAxis,
+  oneOrListOf,
+  type Defaults,
+} from '@tensorloom/core';
 import { concat, einsum, expandDims, math, onesLike, where } from '@tensorloom/ops';
-import { oneOrListOf, type Defaults } from '../hyperparameters.ts';
 import { Configured } from './configured.ts';
 import type { LayerOptions } from './layer.ts';
 import { maskOf, type Masks } from './masks.ts';

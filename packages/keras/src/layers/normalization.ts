@@ -9,10 +9,11 @@ import {
   type Shape,
   type Tensor,
   type Variable,
+  oneOrListOf,
+  type Defaults,
 } from '@tensorloom/core';
 import { concat, math, nn, shape } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { oneOrListOf, type Defaults } from '../hyperparameters.ts';
 import { Configured } from './configured.ts';
 import { knownExtent } from './input-spec.ts';
 import type { LayerOptions } from './layer.ts';

@@ -7,10 +7,11 @@ import {
   normalizeAxis,
   type Shape,
   type Tensor,
+  oneOrListOf,
+  type Defaults,
 } from '@tensorloom/core';
 import { clipByValue, log, nn, reduceMean, reduceSum, sigmoid, subtract, where } from '@tensorloom/ops';
 import { logitsBehind } from '../activations/logits.ts';
-import { oneOrListOf, type Defaults } from '../hyperparameters.ts';
 import { moveAxis } from '../layers/axes.ts';
 import { withMask } from '../layers/masks.ts';
 import { EPSILON } from './epsilon.ts';

@@ -1,8 +1,17 @@
-import { FLOAT, attributeTo, checkSharedOptions, checked, oneOf, toTensor } from '@tensorloom/core';
+import {
+  FLOAT,
+  activeReplica,
+  attributeTo,
+  checkSharedOptions,
+  checked,
+  oneOf,
+  toTensor,
+  withDefaults,
+  type Defaults,
+} from '@tensorloom/core';
 import type { DType, Shape, Tensor, TensorLike } from '@tensorloom/core';
 import { math, reduceMean, reduceSum, size, where } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { withDefaults, type Defaults } from '../hyperparameters.ts';
 import { maskOf } from '../layers/masks.ts';
 import { withTrailingAxes } from '../layers/axes.ts';
 import { inDType } from '../layers/tensors.ts';
@@ -76,11 +85,15 @@ export abstract class Loss {
     const kept = mask === undefined ? losses : where(withTrailingAxes(mask.notEqual(0), losses.rank), losses, 0);
     const terms = weighted(kept, weights);
     if (this.reduction === 'none') return terms;
-    if (this.reduction === 'sum') return reduceSum(terms);
+    const replica = activeReplica.value;
+    // Gradients are averaged over replicas, so each one's loss is its estimate of the whole batch's.
+    const total = (): Tensor => replica?.extrapolate(reduceSum(terms)) ?? reduceSum(terms);
+    const over = (divisor: Tensor): Tensor => math.divideNoNan(total(), replica?.total([divisor])[0] ?? divisor);
+    if (this.reduction === 'sum') return total();
     const divisors = this.reduction === 'mean_with_sample_weight' ? jointWeights(losses, [weights, mask]) : undefined;
-    if (divisors !== undefined) return math.divideNoNan(reduceSum(terms), reduceSum(divisors));
+    if (divisors !== undefined) return over(reduceSum(divisors));
     if (mask === undefined) return reduceMean(terms);
-    return math.divideNoNan(reduceSum(terms), reduceMean(mask).multiply(inDType(size(terms), terms.dtype)));
+    return over(reduceMean(mask).multiply(inDType(size(terms), terms.dtype)));
   }
 }
 

@@ -1,6 +1,5 @@
-import { NON_NEGATIVE, WHOLE, type Tensor } from '@tensorloom/core';
+import { NON_NEGATIVE, WHOLE, type Tensor, oneOrListOf, type Defaults } from '@tensorloom/core';
 import { subtract } from '@tensorloom/ops';
-import { oneOrListOf, type Defaults } from '../hyperparameters.ts';
 import { EPSILON } from './epsilon.ts';
 import { denseLabels } from './labels.ts';
 import { ConfiguredLoss, type LossOptions } from './loss.ts';

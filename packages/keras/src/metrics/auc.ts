@@ -1,7 +1,16 @@
-import { FLAG, FRACTION, NON_NEGATIVE, POSITIVE_COUNT, constant, invalidArgument, oneOf } from '@tensorloom/core';
+import {
+  FLAG,
+  FRACTION,
+  NON_NEGATIVE,
+  POSITIVE_COUNT,
+  constant,
+  invalidArgument,
+  oneOf,
+  oneOrListOf,
+  type Defaults,
+} from '@tensorloom/core';
 import type { Tensor } from '@tensorloom/core';
 import { math, onesLike, subtract, where } from '@tensorloom/ops';
-import { oneOrListOf, type Defaults } from '../hyperparameters.ts';
 import { EPSILON } from '../losses/epsilon.ts';
 import { weighted } from '../losses/weighting.ts';
 import type { MetricOptions } from './metric.ts';

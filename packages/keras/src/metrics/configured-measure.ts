@@ -1,5 +1,5 @@
+import { withDefaults, type Defaults } from '@tensorloom/core';
 import type { Config } from '../config.ts';
-import { withDefaults, type Defaults } from '../hyperparameters.ts';
 import { MeanMeasure } from './mean.ts';
 import type { MetricOptions } from './metric.ts';
 

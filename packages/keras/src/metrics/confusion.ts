@@ -1,6 +1,14 @@
-import { COUNT, FRACTION, POSITIVE_COUNT, formatShape, invalidArgument, type Tensor } from '@tensorloom/core';
+import {
+  COUNT,
+  FRACTION,
+  POSITIVE_COUNT,
+  formatShape,
+  invalidArgument,
+  type Tensor,
+  oneOrListOf,
+  type Defaults,
+} from '@tensorloom/core';
 import { oneHot, onesLike, where } from '@tensorloom/ops';
-import { oneOrListOf, type Defaults } from '../hyperparameters.ts';
 import { extentOf } from '../layers/axes.ts';
 import { weighted } from '../losses/weighting.ts';
 import type { MetricOptions } from './metric.ts';

@@ -1,5 +1,4 @@
-import { FRACTION, POSITIVE, constant, oneOf, type Tensor } from '@tensorloom/core';
-import type { Defaults } from '../hyperparameters.ts';
+import { FRACTION, POSITIVE, constant, oneOf, type Tensor, type Defaults } from '@tensorloom/core';
 import { EPSILON } from '../losses/epsilon.ts';
 import { weighted } from '../losses/weighting.ts';
 import { Score, type MetricOptions } from './metric.ts';

@@ -1,7 +1,15 @@
-import { COUNT, FINITE, FLAG, POSITIVE_COUNT, WHOLE, invalidArgument } from '@tensorloom/core';
+import {
+  COUNT,
+  FINITE,
+  FLAG,
+  POSITIVE_COUNT,
+  WHOLE,
+  invalidArgument,
+  oneOrListOf,
+  type Defaults,
+} from '@tensorloom/core';
 import type { Tensor, Variable } from '@tensorloom/core';
 import { linalg, math, onesLike, where } from '@tensorloom/ops';
-import { oneOrListOf, type Defaults } from '../hyperparameters.ts';
 import { inDType } from '../layers/tensors.ts';
 import { denseLabels } from '../losses/labels.ts';
 import { weighted } from '../losses/weighting.ts';

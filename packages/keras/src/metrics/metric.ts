@@ -1,5 +1,7 @@
 import {
   Variable,
+  activeReplica,
+  alikeOnReplicas,
   attributeTo,
   checkSharedOptions,
   checked,
@@ -7,10 +9,11 @@ import {
   eagerly,
   oneOf,
   toTensor,
+  withDefaults,
+  type Defaults,
 } from '@tensorloom/core';
 import type { DType, Shape, Tensor, TensorLike } from '@tensorloom/core';
 import type { Config } from '../config.ts';
-import { withDefaults, type Defaults } from '../hyperparameters.ts';
 import { inDType } from '../layers/tensors.ts';
 import { denseLabels } from '../losses/labels.ts';
 import { leadingWeights } from '../losses/weighting.ts';
@@ -21,6 +24,14 @@ export interface MetricOptions {
   readonly name?: string;
   /** Of its state. float32 by default. For an integer dtype the state is float64, which counts as exactly. */
   readonly dtype?: DType;
+}
+
+/** State that is summed over replicas. What a replica assigns counts as a change, since all started from one value. */
+class Accumulator extends Variable {
+  override assign(value: TensorLike): this {
+    if (!activeReplica.value?.aggregates(this)) return super.assign(value);
+    return this.assignAdd(toTensor(value, this.dtype).subtract(this));
+  }
 }
 
 /** A figure that is gathered over batches. Its state is variables, so updating it can be part of a traced step. */
@@ -51,7 +62,7 @@ export abstract class Metric {
   resetState(): void {
     for (const variable of this.variables) {
       using zeros = constant(0, { shape: variable.shape, dtype: variable.dtype });
-      variable.assign(zeros);
+      alikeOnReplicas(() => variable.assign(zeros));
     }
   }
 
@@ -65,8 +76,8 @@ export abstract class Metric {
 
   /** Makes a variable that starts from zero, and that `resetState` returns there. */
   protected addVariable(name: string, shape: Shape = []): Variable {
-    const options = { name: `${this.name}/${name}`, trainable: false };
-    const variable = eagerly(() => new Variable(constant(0, { shape, dtype: this.stateDType }), options));
+    const options = { name: `${this.name}/${name}`, trainable: false, aggregation: 'sum' } as const;
+    const variable = eagerly(() => new Accumulator(constant(0, { shape, dtype: this.stateDType }), options));
     this.variables.push(variable);
     return variable;
   }

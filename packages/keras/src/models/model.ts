@@ -1,6 +1,7 @@
 import { TensorloomError, checkOptions, invalidArgument, tensorsIn, tracedFunction } from '@tensorloom/core';
 import type { FilePath, ServeOptions, Tensor, TracedFunction } from '@tensorloom/core';
 import type { ModelLocation, SourceOptions } from '@tensorloom/formats';
+import { currentStrategy, withStrategy, type Strategy } from '@tensorloom/core';
 import { GradientTape } from '@tensorloom/gradients';
 import { shape, slice } from '@tensorloom/ops';
 import type { Logs } from '../callbacks/callback.ts';
@@ -44,6 +45,7 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
   protected override autocast = false;
   #served: TracedFunction<Tensor[], Tensor[]> | undefined;
   #graph: LayerGraph | undefined;
+  #strategy = currentStrategy();
   #optimizer: Optimizer | undefined;
   #objective: Objective | undefined;
   #goals: ObjectiveOptions | undefined;
@@ -91,6 +93,11 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
     return this.#objective ?? this.needsCompiling('a loss');
   }
 
+  /** @internal The strategy in scope, or else the one that it was made or compiled under. */
+  get strategy(): Strategy | undefined {
+    return currentStrategy() ?? this.#strategy;
+  }
+
   /** @internal What `compile` was given, if it was called. */
   get compileOptions(): CompileOptions | undefined {
     return this.#goals && { optimizer: this.#optimizer, ...this.#goals };
@@ -135,6 +142,7 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
     const scaled = given !== undefined && autoScaleLoss && underflows && !(given instanceof LossScaleOptimizer);
     this.#optimizer = scaled ? new LossScaleOptimizer(given) : given;
     this.#goals = goals;
+    this.#strategy = this.strategy;
     this.#objective = objective;
     this.#trainer = new Trainer(this);
   }
@@ -143,14 +151,14 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
   fit(batches: BatchStream, options?: FitOptions): Promise<History>;
   fit(inputs: Data, labels?: Data, options?: FitOptions): Promise<History>;
   fit(inputs: Data | BatchStream, ...rest: unknown[]): Promise<History> {
-    return this.#trainer.fit(inputs, ...labelsAndOptions<FitOptions>(inputs, rest));
+    return this.distributed((trainer) => trainer.fit(inputs, ...labelsAndOptions<FitOptions>(inputs, rest)));
   }
 
   /** The loss and metrics over some data. */
   evaluate(batches: BatchStream, options?: EvaluateOptions): Promise<Logs>;
   evaluate(inputs: Data, labels?: Data, options?: EvaluateOptions): Promise<Logs>;
   evaluate(inputs: Data | BatchStream, ...rest: unknown[]): Promise<Logs> {
-    return this.#trainer.evaluate(inputs, ...labelsAndOptions<EvaluateOptions>(inputs, rest));
+    return this.distributed((trainer) => trainer.evaluate(inputs, ...labelsAndOptions<EvaluateOptions>(inputs, rest)));
   }
 
   /** The outputs for some data, computed in batches. */
@@ -161,13 +169,13 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
   /** Makes one update, and gives the loss and metrics of this batch alone. */
   async trainOnBatch(inputs: Data, labels?: Data, options?: BatchOptions): Promise<Logs> {
     const { sampleWeight } = checkOptions('trainOnBatch', options, ['sampleWeight']);
-    return this.#trainer.onBatch('train', [inputs, labels, sampleWeight]);
+    return this.distributed((trainer) => trainer.onBatch('train', [inputs, labels, sampleWeight]));
   }
 
   /** The loss and metrics of one batch. */
   async testOnBatch(inputs: Data, labels?: Data, options?: BatchOptions): Promise<Logs> {
     const { sampleWeight } = checkOptions('testOnBatch', options, ['sampleWeight']);
-    return this.#trainer.onBatch('test', [inputs, labels, sampleWeight]);
+    return this.distributed((trainer) => trainer.onBatch('test', [inputs, labels, sampleWeight]));
   }
 
   /** The outputs for one batch. */
@@ -262,6 +270,10 @@ export class Model<Inputs extends Tensors = Tensor, Outputs extends Tensors = Te
     this.#served = undefined;
     this.build(shapesOf(inputs));
     if (!this.trainable) this.trainable = false;
+  }
+
+  private distributed<Result>(body: (trainer: Trainer) => Result): Result {
+    return withStrategy(this.strategy, () => body(this.#trainer));
   }
 
   private forward(batch: Batch<Inputs>, training: boolean): [Outputs, Tensor] {

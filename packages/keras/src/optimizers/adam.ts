@@ -1,7 +1,14 @@
 // Adam and the optimizers that vary it. Each has a learning rate of 0.001 by default.
-import { FLAG, NON_NEGATIVE, PROPER_FRACTION, constant, type Tensor, type Variable } from '@tensorloom/core';
+import {
+  FLAG,
+  NON_NEGATIVE,
+  PROPER_FRACTION,
+  constant,
+  type Tensor,
+  type Variable,
+  type Defaults,
+} from '@tensorloom/core';
 import { norm, pow, subtract, where } from '@tensorloom/ops';
-import type { Defaults } from '../hyperparameters.ts';
 import { inDType } from '../layers/tensors.ts';
 import { Optimizer, type OptimizerOptions, type Update } from './optimizer.ts';
 

@@ -7,6 +7,8 @@ import {
   Tensor,
   TensorloomError,
   Variable,
+  activeReplica,
+  alikeOnReplicas,
   checkSharedOptions,
   checked,
   constant,
@@ -14,10 +16,11 @@ import {
   tracedFunction,
   withoutRecording,
   type Shape,
+  withDefaults,
+  type Defaults,
 } from '@tensorloom/core';
 import { clipByGlobalNorm, clipByNorm, cond, where, zerosLike } from '@tensorloom/ops';
 import { serialize, type Config } from '../config.ts';
-import { withDefaults, type Defaults } from '../hyperparameters.ts';
 import { inDType } from '../layers/tensors.ts';
 import { Weight } from '../layers/weight.ts';
 import { checkPairs, type Gradients } from './pairs.ts';
@@ -61,6 +64,11 @@ const SHARED: Defaults<SharedSettings> = {
   lossScaleFactor: [undefined, POSITIVE],
 };
 const CLIPS = ['clipnorm', 'globalClipnorm', 'clipvalue'] as const;
+
+function averageOverReplicas(gradients: Gradients): Gradients {
+  const averages = activeReplica.value?.average(gradients.filter((gradient) => gradient !== null));
+  return averages === undefined ? gradients : gradients.map((gradient) => gradient && (averages.shift() as Tensor));
+}
 
 /** What all variables share in one update, in the dtype of each. */
 export interface Update {
@@ -134,11 +142,17 @@ export abstract class Optimizer<Own extends object = object> {
     this.addSlots(fresh);
   }
 
-  /** Updates each variable by the gradient at its position. One whose gradient is null stays as it is. */
+  /**
+   * Updates each variable by the gradient at its position. One whose gradient is null stays as it is. In a replica, the
+   * gradients are first averaged over all of them.
+   */
   apply(gradients: Gradients, variables: readonly Variable[]): void {
     checkPairs(`${this.constructor.name}.apply`, gradients, variables);
     this.build(variables);
-    withoutRecording(() => this.update(gradients, variables));
+    withoutRecording(() => {
+      const averaged = averageOverReplicas(gradients);
+      alikeOnReplicas(() => this.update(averaged, variables));
+    });
   }
 
   /** The loss to differentiate. Scaling it up keeps small float16 gradients from rounding to zero. */

@@ -10,10 +10,11 @@ import {
   type Rule,
   type Tensor,
   type TensorLike,
+  withDefaults,
+  type Defaults,
 } from '@tensorloom/core';
 import { divide, pow, subtract, where } from '@tensorloom/ops';
 import type { Config } from '../config.ts';
-import { withDefaults, type Defaults } from '../hyperparameters.ts';
 
 /** A learning rate that depends on the step. It is computed inside each training step's plan. */
 export abstract class LearningRateSchedule<Settings extends object = object> {

@@ -7,7 +7,7 @@ type Stored = Record<string, unknown>;
 /** Keys that change no result here. */
 const IDLE = new Set([
   ...['batch_input_shape', 'input_shape', 'input_length', 'implementation', 'fused', 'autocast', 'dynamic'],
-  ...['synchronized', 'renorm_momentum', 'relative_step', 'jit_compile', 'is_legacy_optimizer', 'optional'],
+  ...['renorm_momentum', 'relative_step', 'jit_compile', 'is_legacy_optimizer', 'optional'],
 ]);
 
 /** Features that are not here, with the value that leaves each off. Any other value is refused by its constructor. */

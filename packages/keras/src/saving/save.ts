@@ -1,6 +1,7 @@
 import { dispose, gfile, invalidArgument, pathText, type FilePath } from '@tensorloom/core';
 import { zip } from '@tensorloom/formats';
 import type { AnyModel } from '../models/model.ts';
+import { isChief } from '../training/replicas.ts';
 import { describeModel } from './describe.ts';
 import { encodeHdf5 } from './hdf5.ts';
 import { captureState } from './state.ts';
@@ -41,10 +42,11 @@ export async function saveModel(model: AnyModel, path: FilePath): Promise<void> 
     [MEMBERS.weights]: weights,
     ...Object.fromEntries([...assets].map(([name, bytes]) => [`assets/${name}`, bytes])),
   };
-  await gfile.write(path, zip(members));
+  if (isChief(model.strategy)) await gfile.write(path, zip(members));
 }
 
 export async function saveWeights(model: AnyModel, path: FilePath): Promise<void> {
   checkExtension('saveWeights', path, '.weights.h5');
-  await gfile.write(path, (await encodeState(model)).weights);
+  const { weights } = await encodeState(model);
+  if (isChief(model.strategy)) await gfile.write(path, weights);
 }

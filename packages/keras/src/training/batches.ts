@@ -1,4 +1,13 @@
-import { Tensor, attributeTo, constant, dispose, invalidArgument, isRecord, mapTensors } from '@tensorloom/core';
+import {
+  Tensor,
+  attributeTo,
+  constant,
+  currentStrategy,
+  dispose,
+  invalidArgument,
+  isRecord,
+  mapTensors,
+} from '@tensorloom/core';
 import { tensorsIn, type TensorValue } from '@tensorloom/core';
 import { gather, random } from '@tensorloom/ops';
 import type { Tensors } from '../layers/tensors.ts';
@@ -18,6 +27,8 @@ export interface Batch<Inputs extends Tensors = Tensor> {
 /** What a step is called with: a batch as it is, or all the data and the rows to take. */
 export interface Feed extends Batch<Tensors> {
   readonly rows?: Tensor;
+  /** What fraction of the batch a replica has, where they have unequal parts. */
+  readonly share?: Tensor;
 }
 
 /** Runs inside the step, so that picking the rows is part of its plan. */
@@ -117,5 +128,6 @@ export class Samples implements Disposable {
 function shuffled(rows: Int32Array): Int32Array {
   using before = constant(rows);
   using after = random.shuffle(before);
-  return after.data('int32');
+  const order = after.data('int32');
+  return currentStrategy()?.fromChief(order) ?? order;
 }

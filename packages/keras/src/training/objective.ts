@@ -1,4 +1,14 @@
-import { FINITE, Tensor, attributeTo, checked, eagerly, invalidArgument, isRecord, tensorsIn } from '@tensorloom/core';
+import {
+  FINITE,
+  Tensor,
+  activeReplica,
+  attributeTo,
+  checked,
+  eagerly,
+  invalidArgument,
+  isRecord,
+  tensorsIn,
+} from '@tensorloom/core';
 import { reduceSum } from '@tensorloom/ops';
 import { inDType, widened, type Tensors } from '../layers/tensors.ts';
 import { toLoss, type LossIdentifier } from '../losses/identifier.ts';
@@ -128,9 +138,11 @@ export class Objective {
   /** As in Keras, the total loss counts by `batchSize`, while the loss of each output counts every batch alike. */
   updateMetrics(targets: Targets, predictions: Tensors, loss: Tensor, batchSize: Tensor): void {
     this.meanLoss.updateState(loss, batchSize);
+    const replica = activeReplica.value;
+    const share = replica && (replica.share ?? 1 / replica.strategy.replicas);
     this.forHeads(targets, predictions, (head, given, predicted, weights) => {
       const { plainFactories, weightedFactories } = head;
-      head.meanLoss?.updateState(reduceSum((head.loss as Loss).apply(given, predicted, weights)));
+      head.meanLoss?.updateState(reduceSum((head.loss as Loss).apply(given, predicted, weights)), share);
       const subject = { labels: given, predictions: predicted, loss: head.loss };
       head.metrics ??= [plainFactories, weightedFactories].flatMap((each) => this.makeMetrics(each, subject));
       head.metrics.forEach((metric, index) => {

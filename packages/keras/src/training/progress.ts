@@ -1,6 +1,7 @@
 import { Presets, SingleBar } from 'cli-progress';
 import type { Logs } from '../callbacks/callback.ts';
 import type { Verbosity } from './options.ts';
+import { isChief } from './replicas.ts';
 
 const REFRESH_MS = 100;
 
@@ -22,7 +23,7 @@ export class Progress implements Disposable {
     steps: number | undefined,
     private readonly verbose: Verbosity,
   ) {
-    if (verbose !== 1 || !process.stdout.isTTY) return;
+    if (verbose !== 1 || !isChief() || !process.stdout.isTTY) return;
     const format = `${title} ${steps === undefined ? 'step {value}' : '{bar} {value}/{total} - {eta_formatted} left'} - {logs}`;
     // With linewrap, the library cuts long lines itself, so an interrupt leaves the terminal as it was.
     const style = { format, barsize: 20, stream: process.stdout, clearOnComplete: true, linewrap: true };
@@ -39,7 +40,7 @@ export class Progress implements Disposable {
 
   report(logs: Logs): void {
     this.bar?.stop();
-    if (this.verbose === 0) return;
+    if (this.verbose === 0 || !isChief()) return;
     const seconds = (performance.now() - this.startedAt) / 1000;
     console.log([this.title, `${seconds.toFixed(1)}s`, ...formatLogs(logs)].join(' - '));
   }

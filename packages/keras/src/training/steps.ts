@@ -1,9 +1,10 @@
-import { Tensor, describeValue, invalidArgument, isRecord, tracedFunction } from '@tensorloom/core';
+import { Tensor, alikeOnReplicas, describeValue, invalidArgument, isRecord, tracedFunction } from '@tensorloom/core';
 import type { TracedFunction } from '@tensorloom/core';
 import type { Logs } from '../callbacks/callback.ts';
 import type { Tensors } from '../layers/tensors.ts';
 import type { AnyModel } from '../models/model.ts';
 import { takeBatch, type Feed } from './batches.ts';
+import { stepOn } from './replicas.ts';
 
 /** What a step reports: a tensor of one value for each name. */
 export type StepLogs = Record<string, Tensor>;
@@ -35,13 +36,15 @@ export class Steps {
   readonly predict: Step<Tensors>;
 
   constructor(model: AnyModel) {
-    this.train = tracedFunction((feed, _layout) => checkLogs(model.trainStep(takeBatch(feed)), 'trainStep'));
-    this.test = tracedFunction((feed, _layout) => checkLogs(model.testStep(takeBatch(feed)), 'testStep'));
+    const measuring = (method: 'trainStep' | 'testStep'): Step<StepLogs> =>
+      tracedFunction((feed, _layout) => stepOn(model, feed, (own) => checkLogs(model[method](takeBatch(own)), method)));
+    this.train = measuring('trainStep');
+    this.test = measuring('testStep');
     const afresh = (step: Step<StepLogs>): Step<StepLogs> =>
       tracedFunction((feed, layout) => {
         // The first trace is what gives the model its metrics.
         step.trace(feed, layout);
-        model.resetMetrics();
+        alikeOnReplicas(() => model.resetMetrics());
         return step(feed, layout);
       });
     this.alone = { train: afresh(this.train), test: afresh(this.test) };

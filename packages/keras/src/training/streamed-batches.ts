@@ -1,11 +1,12 @@
 import { describeValue, invalidArgument } from '@tensorloom/core';
 import { Samples, type Batches, type Data, type Feed } from './batches.ts';
 import type { ClassWeight } from './class-weight.ts';
+import { fromChief } from './replicas.ts';
 
 /** Batches as a `tf.data` dataset or any async iterable gives them: each is `BatchParts`, or the inputs alone. */
 export type BatchStream = AsyncIterable<Data> & {
   readonly cardinality?: number;
-  readonly shuffles?: readonly { passes: number }[];
+  readonly shuffles?: readonly { seed: number; passes: number }[];
 };
 
 export type BatchParts = readonly [inputs: Data, labels?: Data, sampleWeight?: Data];
@@ -16,6 +17,10 @@ export function isBatchParts(value: unknown): boolean {
 
 export function isBatchStream(value: unknown): value is BatchStream {
   return Symbol.asyncIterator in Object(value);
+}
+
+export function shuffleAsChief({ shuffles = [] }: BatchStream): void {
+  fromChief(shuffles).forEach((chiefs, index) => Object.assign(shuffles[index] ?? {}, chiefs));
 }
 
 /** Sorts out the arguments after the inputs. A stream brings its labels with it. */

@@ -1,4 +1,12 @@
-import { TensorloomError, dispose, invalidArgument, replaceTensors, tensorsIn } from '@tensorloom/core';
+import {
+  TensorloomError,
+  currentStrategy,
+  dispose,
+  invalidArgument,
+  replaceTensors,
+  tensorsIn,
+} from '@tensorloom/core';
+import type { Strategy } from '@tensorloom/core';
 import { concat } from '@tensorloom/ops';
 import { CallbackList } from '../callbacks/callback-list.ts';
 import type { Logs } from '../callbacks/callback.ts';
@@ -10,10 +18,12 @@ import { FitRun } from './fit-run.ts';
 import { settingsFor, type EvaluateOptions, type FitOptions, type PredictOptions, type Settings } from './options.ts';
 import { runPass } from './pass.ts';
 import { Progress } from './progress.ts';
+import { mirrorModel, startStep } from './replicas.ts';
 import { Steps, layoutOf, readLogs, type Step, type StepLogs } from './steps.ts';
 import {
   StreamedBatches,
   isBatchStream,
+  shuffleAsChief,
   type BatchParts,
   type BatchStream,
   type StreamOptions,
@@ -44,6 +54,7 @@ export class Trainer {
   private readonly steps: Steps;
   /** Whether a pass is gathering the model's metrics. A second one would mix its figures in. */
   private measuring = false;
+  private mirroredBy: Strategy | undefined;
 
   constructor(private readonly model: AnyModel) {
     this.steps = new Steps(model);
@@ -87,6 +98,7 @@ export class Trainer {
     const source = isBatchStream(inputs) ? inputs : ([inputs, labels, sampleWeight] as const);
     await using data = this.open('evaluate', source, this.steps.test, { steps });
     const batches = this.testBatches(data, batchSize);
+    this.mirror();
     using progress = new Progress('Evaluation', batches.count, verbose);
     const logs = await this.test(batches, run, progress);
     progress.report(logs);
@@ -120,7 +132,9 @@ export class Trainer {
     this.checkIdle();
     using samples = new Samples(`${kind}OnBatch`, ...parts);
     const step = this.steps.alone[kind];
-    const logs = await step.async(samples.all, this.check(step, samples.all));
+    const layout = this.check(step, samples.all);
+    if (this.mirroredBy !== currentStrategy()) this.mirror();
+    const logs = await startStep(step, samples.all, layout);
     try {
       return readLogs(logs);
     } finally {
@@ -142,6 +156,7 @@ export class Trainer {
     const { model } = this;
     const { callbacks, fit } = run;
     this.checkIdle();
+    this.mirror();
     model.stopTraining = false;
     await callbacks.beginTraining(fit, { epochs, steps: training.count, validates: validation !== undefined });
     while (fit.step > 0 || (fit.epoch < epochs && !model.stopTraining)) {
@@ -179,7 +194,7 @@ export class Trainer {
     const resumedAt = fit?.step ?? 0;
     const startAfterHooks = async (feed: Feed, index: number): Promise<StepLogs> => {
       await callbacks.call(onBegin, resumedAt + index);
-      return step.async(feed, layoutOf(model));
+      return startStep(step, feed, layoutOf(model));
     };
     let latest: StepLogs | undefined;
     this.checkIdle();
@@ -190,7 +205,7 @@ export class Trainer {
         signal,
         lockstep,
         stopped: () => kind === 'train' && model.stopTraining,
-        start: lockstep ? startAfterHooks : (feed) => step.async(feed, layout),
+        start: lockstep ? startAfterHooks : (feed) => startStep(step, feed, layout),
         finish(logs, index) {
           dispose(latest);
           latest = logs;
@@ -216,6 +231,8 @@ export class Trainer {
     options: StreamOptions,
   ): Samples | StreamedBatches {
     if (!isBatchStream(source)) return new Samples(op, ...source);
+    // Each replica takes its rows of every batch, so all must shuffle alike. A prediction is each process's own.
+    if (step !== undefined) shuffleAsChief(source);
     return new StreamedBatches(op, source, { ...options, check: step && ((feed) => void this.check(step, feed)) });
   }
 
@@ -241,6 +258,11 @@ export class Trainer {
       model.objective.checkLabels(feed.labels, this.steps.predict.trace(feed, layout).outline as Tensors);
     }
     return layout;
+  }
+
+  private mirror(): void {
+    mirrorModel(this.model);
+    this.mirroredBy = currentStrategy();
   }
 
   private checkIdle(): void {

@@ -13,8 +13,8 @@ import { MOVEMENT } from './movement.ts';
 import { ORDERING } from './ordering.ts';
 import { POOLING } from './pooling.ts';
 
-/** The attention kernels are an extra that this backend does not take. */
-const KERNELS: Kernels<Exclude<KernelName, 'attention' | 'attentionGradient'>> = {
+/** The kernels of attention and trees are extras that this backend does not take. */
+const KERNELS: Kernels<Exclude<KernelName, 'attention' | 'attentionGradient' | 'growTree' | 'walkTrees'>> = {
   matmul,
   fft,
   ...CONVOLUTIONS,

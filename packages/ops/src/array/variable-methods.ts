@@ -1,4 +1,4 @@
-import { Variable, toTensor, type Tensor, type TensorLike } from '@tensorloom/core';
+import { TensorloomError, Variable, activeReplica, toTensor, type Tensor, type TensorLike } from '@tensorloom/core';
 import * as rows from './variable-rows.ts';
 
 /** Some rows of a variable, and a value for each. An `IndexedSlices` is one. */
@@ -28,6 +28,10 @@ declare module '@tensorloom/core' {
 
 function scatterMethod(op: rows.ResourceScatterOp): (this: Variable, updates: RowUpdates) => Variable {
   return function (this: Variable, { indices, values }: RowUpdates): Variable {
+    if (activeReplica.value?.aggregates(this)) {
+      const reason = `replicas must write a mirrored variable whole, got some rows of '${this.name}'. Use assignAdd.`;
+      throw new TensorloomError('Unimplemented', reason, { op: op.op.name });
+    }
     op({ resource: this.handle, indices, updates: toTensor(values, this.dtype) });
     return this;
   };

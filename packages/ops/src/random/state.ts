@@ -5,6 +5,7 @@ import {
   attr,
   constant,
   invalidArgument,
+  replicaIdCell,
   type EagerTensor,
 } from '@tensorloom/core';
 import * as prim from '../base/primitives.ts';
@@ -87,7 +88,10 @@ export function nextStream(seed: number, seed2: number): Stream {
   const resource = generatorFor(seed, seed2).cell.handle;
   const state = prim.call('bitcast', [ReadVariableOp({ resource, dtype: 'uint64' })], { dtype: 'uint32', shape: [6] });
   AssignAddVariableOp({ resource, value: BigUint64Array.of(0n, 0n, 1n) });
-  return { key: prim.sliceAxis(state, 0, 0, 2), counter: prim.sliceAxis(state, 0, 2, 4) };
+  // Replicas share the state and differ in the key, so that each drops out other units.
+  const replica = prim.cast(ReadVariableOp({ resource: replicaIdCell().handle, dtype: 'int32' }), 'uint32');
+  const key = prim.apply('add', prim.sliceAxis(state, 0, 0, 2), prim.broadcast(replica, [2]));
+  return { key, counter: prim.sliceAxis(state, 0, 2, 4) };
 }
 
 /** The attrs of a stateful random op. */

@@ -6,8 +6,8 @@ import { WINDOW_RULES } from './window-rules.ts';
 
 /** The expansions of these never look at a shape, so they and their gradients can be written for any. */
 export const SHAPE_BLIND_OPS: ReadonlySet<string> = new Set(
-  `_AttachGradient _Attention _AttentionGradient _Clip _Gelu _Normalize LeakyRelu Elu Selu Softsign Add Square SquaredDifference ClipByValue Conj
-  Angle BesselI0 BesselI1 ReluGrad Relu6Grad LeakyReluGrad EluGrad SeluGrad SoftplusGrad SoftsignGrad TanhGrad SigmoidGrad
+  `_AttachGradient _Attention _AttentionGradient _Clip _Gelu _Normalize _WalkTrees LeakyRelu Elu Selu Softsign Add Square
+  SquaredDifference ClipByValue Conj Angle BesselI0 BesselI1 ReluGrad Relu6Grad LeakyReluGrad EluGrad SeluGrad SoftplusGrad SoftsignGrad TanhGrad SigmoidGrad
   RsqrtGrad ReciprocalGrad`.split(/\s+/),
 );
 

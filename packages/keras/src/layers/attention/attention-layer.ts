@@ -1,7 +1,6 @@
-import { PROPER_FRACTION, WHOLE, type Tensor } from '@tensorloom/core';
+import { PROPER_FRACTION, WHOLE, type Tensor, withDefaults, type Defaults } from '@tensorloom/core';
 import { nn } from '@tensorloom/ops';
 import type { Config } from '../../config.ts';
-import { withDefaults, type Defaults } from '../../hyperparameters.ts';
 import { Layer, type LayerOptions } from '../layer.ts';
 import { maskOf, type Masks } from '../masks.ts';
 import type { AttentionCallOptions, AttentionInputs } from './attend.ts';

@@ -7,11 +7,12 @@ import {
   formatShape,
   invalidArgument,
   normalizeAxis,
+  oneOrListOf,
+  type Defaults,
 } from '@tensorloom/core';
 import type { Shape, Tensor } from '@tensorloom/core';
 import { nn } from '@tensorloom/ops';
 import { serialize, type Config } from '../../config.ts';
-import { oneOrListOf, type Defaults } from '../../hyperparameters.ts';
 import { toRegularizer } from '../../regularizers/identifier.ts';
 import { DENSE_INITIALIZERS, EinsumDense, type EinsumDenseOptions } from '../einsum-dense.ts';
 import { knownExtent } from '../input-spec.ts';

@@ -1,6 +1,5 @@
-import { FRACTION, POSITIVE_COUNT, constant, type Rule, type Tensor } from '@tensorloom/core';
+import { FRACTION, POSITIVE_COUNT, constant, type Rule, type Tensor, type Defaults } from '@tensorloom/core';
 import { concat, image, nn, pow, subtract, where } from '@tensorloom/ops';
-import type { Defaults } from '../../hyperparameters.ts';
 import { EPSILON } from '../../losses/epsilon.ts';
 import { knownExtent } from '../input-spec.ts';
 import { Augmentation, FACTOR, ImageLayer, RANGE, toRange } from './image-layer.ts';

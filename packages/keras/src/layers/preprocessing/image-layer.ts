@@ -1,6 +1,14 @@
-import { FINITE, WHOLE, formatShape, invalidArgument, oneOf, type Rule, type Tensor } from '@tensorloom/core';
+import {
+  FINITE,
+  WHOLE,
+  formatShape,
+  invalidArgument,
+  oneOf,
+  type Rule,
+  type Tensor,
+  type Defaults,
+} from '@tensorloom/core';
 import { random, stack } from '@tensorloom/ops';
-import type { Defaults } from '../../hyperparameters.ts';
 import { extentOf } from '../axes.ts';
 import { Configured } from '../configured.ts';
 import type { CallOptions, LayerOptions } from '../layer.ts';

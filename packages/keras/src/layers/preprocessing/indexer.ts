@@ -12,11 +12,12 @@ import {
   eagerly,
   invalidArgument,
   oneOf,
+  oneOrListOf,
+  type Defaults,
 } from '@tensorloom/core';
 import type { Rule } from '@tensorloom/core';
 import type { RaggedTensor } from '@tensorloom/ops';
 import type { Config } from '../../config.ts';
-import { oneOrListOf, type Defaults } from '../../hyperparameters.ts';
 import type { Assets, LayerOptions } from '../layer.ts';
 import { Adaptable, type Learner } from './adaptable.ts';
 import { DENSE_ONLY, VECTOR_MODES, encode, type OutputMode } from './encoding.ts';

@@ -7,9 +7,9 @@ import {
   invalidArgument,
   oneOf,
   type Tensor,
+  type Defaults,
 } from '@tensorloom/core';
 import { linalg, matmul, signal } from '@tensorloom/ops';
-import type { Defaults } from '../../hyperparameters.ts';
 import { Configured } from '../configured.ts';
 import type { LayerOptions } from '../layer.ts';
 import { inDType, widened } from '../tensors.ts';

@@ -10,10 +10,10 @@ import {
   normalizeAxis,
   sameShape,
   sizeOf,
+  oneOrListOf,
 } from '@tensorloom/core';
 import type { Rule, Shape, Tensor, Variable } from '@tensorloom/core';
 import { nn } from '@tensorloom/ops';
-import { oneOrListOf } from '../../hyperparameters.ts';
 import { EPSILON } from '../../losses/epsilon.ts';
 import { checkInput, knownExtent } from '../input-spec.ts';
 import type { LayerOptions } from '../layer.ts';

@@ -7,10 +7,10 @@ import {
   oneOf,
   type Rule,
   type Tensor,
+  oneOrListOf,
 } from '@tensorloom/core';
 import { RaggedTensor, ensureShape, strings } from '@tensorloom/ops';
 import type { Config } from '../../config.ts';
-import { oneOrListOf } from '../../hyperparameters.ts';
 import { Layer, type Assets, type LayerOptions } from '../layer.ts';
 import { DENSE_ONLY } from './encoding.ts';
 import { INDEXING, Indexer, type Indexing } from './indexer.ts';

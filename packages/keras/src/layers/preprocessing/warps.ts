@@ -1,6 +1,5 @@
-import { FINITE, oneOf, type Tensor } from '@tensorloom/core';
+import { FINITE, oneOf, type Tensor, type Defaults } from '@tensorloom/core';
 import { ensureShape, rawOps, shape, stack, subtract, where, zerosLike } from '@tensorloom/ops';
-import type { Defaults } from '../../hyperparameters.ts';
 import { extentOf } from '../axes.ts';
 import { Augmentation, FACTOR, toRange, type AugmentationOptions, type Factor } from './image-layer.ts';
 

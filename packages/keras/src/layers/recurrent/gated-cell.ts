@@ -1,10 +1,9 @@
-import { FLAG, POSITIVE_COUNT, PROPER_FRACTION, WHOLE, checked } from '@tensorloom/core';
+import { FLAG, POSITIVE_COUNT, PROPER_FRACTION, WHOLE, checked, withDefaults, type Defaults } from '@tensorloom/core';
 import type { Shape, Tensor, Variable } from '@tensorloom/core';
 import { concat, matmul, nn, onesLike, where } from '@tensorloom/ops';
 import { activationName, toActivation } from '../../activations/identifier.ts';
 import type { ActivationFunction, ActivationIdentifier } from '../../activations/identifier.ts';
 import type { Config } from '../../config.ts';
-import { withDefaults, type Defaults } from '../../hyperparameters.ts';
 import { withTrailingAxes } from '../axes.ts';
 import { knownExtent } from '../input-spec.ts';
 import type { LayerOptions } from '../layer.ts';

@@ -1,8 +1,16 @@
-import { FLAG, UNKNOWN_DIM, Variable, formatShape, invalidArgument, tensorsIn } from '@tensorloom/core';
+import {
+  FLAG,
+  UNKNOWN_DIM,
+  Variable,
+  formatShape,
+  invalidArgument,
+  tensorsIn,
+  withDefaults,
+  type Defaults,
+} from '@tensorloom/core';
 import type { Shape, Tensor } from '@tensorloom/core';
 import { where, zeros } from '@tensorloom/ops';
 import { serialize, type Config } from '../../config.ts';
-import { withDefaults, type Defaults } from '../../hyperparameters.ts';
 import { moveAxis, withTrailingAxes } from '../axes.ts';
 import { Layer, type CallOptions, type LayerOptions } from '../layer.ts';
 import type { Masks } from '../masks.ts';
