@@ -9,6 +9,7 @@ import { ROOT } from './commands.ts';
 const TARGET = join(ROOT, 'build_output/tensorloom-gpu.run');
 const PACKAGES = ['core', 'ops', 'gradients', 'formats', 'data', 'keras', 'kernels-cpu', 'kernels-cuda', 'tensorloom'];
 const FOLDERS = ['bench', ...PACKAGES.map((name) => `packages/${name}`)];
+const TESTED = ['ops', 'gradients', 'kernels-cpu', 'kernels-cuda', 'tensorloom'];
 const TOOLS = ['vitest', 'tsx', 'execa'];
 const ROOT_FILES = [
   'package.json',
@@ -46,9 +47,8 @@ function contents(): string[] {
   const paths = new Set(ROOT_FILES.map((file) => join(ROOT, file)));
   addPackages(paths, join(ROOT, 'node_modules'), TOOLS);
   for (const folder of FOLDERS.map((name) => join(ROOT, name))) {
-    const own = readdirSync(folder).filter(
-      (name) => !name.startsWith('.') && !['node_modules', 'native'].includes(name),
-    );
+    const unwanted = ['node_modules', 'native', ...(TESTED.includes(basename(folder)) ? [] : ['test'])];
+    const own = readdirSync(folder).filter((name) => !name.startsWith('.') && !unwanted.includes(name));
     for (const name of own) paths.add(join(folder, name));
     addPackages(paths, join(folder, 'node_modules'), [...dependenciesOf(folder), '@tensorloom/kernels-cpu']);
   }
@@ -59,9 +59,17 @@ const launcher = readFileSync(join(import.meta.dirname, 'launcher.sh'), 'utf8');
 await mkdir(dirname(TARGET), { recursive: true });
 await writeFile(TARGET, launcher.replace('ARCHIVE_LINE', String(launcher.split('\n').length)));
 const node = realpathSync(process.execPath);
-const options = ['--create', '--xz', '--owner=0', '--group=0', '--exclude=*.map', '--exclude=__pycache__'];
+const options = [
+  '--create',
+  '--xz',
+  '--owner=0',
+  '--group=0',
+  '--exclude=*.map',
+  '--exclude=*.d.ts',
+  '--exclude=__pycache__',
+];
 const tar = execa('tar', [...options, '-C', ROOT, ...contents(), '-C', dirname(node), basename(node)], {
-  env: { XZ_OPT: process.env.XZ_OPT ?? '-3 --threads=0' },
+  env: { XZ_OPT: process.env.XZ_OPT ?? '--x86 --lzma2=preset=4,dict=16MiB --threads=0' },
   buffer: false,
   stderr: 'inherit',
 });

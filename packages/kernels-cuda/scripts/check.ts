@@ -16,7 +16,7 @@ const filters = process.argv.slice(2).filter((argument) => argument !== '--no-nv
 const VITEST = ['run', '--config', join(PACKAGE, 'test/suites/vitest.config.ts'), '--reporter', 'dot', ...filters];
 const kernels = new Map<string, KernelCode>();
 
-async function stage(name: string, work: () => Promise<string | void>): Promise<void> {
+async function stage(name: string, work: () => Promise<unknown>): Promise<void> {
   const start = performance.now();
   const outcome = await work();
   console.log(`${name}: ${outcome ?? 'done'} (${((performance.now() - start) / 1000).toFixed(0)} s)`);

@@ -28,7 +28,7 @@ it.skipIf(process.platform !== 'linux' || process.env.TEST_NODE)(
     }`;
     const { all } = await execa(process.execPath, ['--import', 'tsx/esm', '--input-type=module', '--eval', program], {
       cwd: join(import.meta.dirname, '../../..'),
-      env: { TENSORLOOM_CUDA_PATH: folder, TSX_TSCONFIG_PATH: 'tsconfig.base.json' },
+      env: { TENSORLOOM_CUDA_PATH: folder, TSX_TSCONFIG_PATH: 'tsconfig.json' },
       all: true,
     });
     const message = expect.stringMatching(

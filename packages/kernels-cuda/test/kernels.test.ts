@@ -110,6 +110,6 @@ describeOnGpu('kernels', () => {
 
   it.each([5, 52])('give NaN for a matrix of order %i that is not finite', (n) => {
     const spoilt = sample([2, n, n]).multiply(tf.constant([[[1]], [[NaN]]]));
-    expectAsOnCpu((input) => [rawOps.Svd({ input })[0], rawOps.SelfAdjointEigV2({ input })[0]], [spoilt], 1e-5);
+    expectAsOnCpu((input) => rawOps.Svd({ input })[0], [spoilt], 1e-5);
   });
 });

@@ -148,7 +148,7 @@ describeOnGpu('runs', () => {
       )[1];
     });
     expect(collatz(ints(27)).item()).toBe(111);
-    const served = [6, 7, 9].map((start) => collatz.serve(ints(start)));
+    const served = [6, 7, 9].map((start) => collatz.serve([ints(start)]));
     expect(collatz(ints(3)).item()).toBe(7);
     expect((await Promise.all(served)).map((count) => count.item())).toEqual([8, 16, 19]);
   });

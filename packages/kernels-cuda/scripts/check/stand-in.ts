@@ -69,7 +69,10 @@ export async function buildStandIn(): Promise<string> {
   if (!existsSync(LIBRARY)) await buildLibrary();
   const includes = `-include '${SOURCES}/shim.h' -I '${PACKAGE}/device'`;
   const compile = `${CXX} ${KERNEL_FLAGS} ${includes} -x c++ "$1.cu" -x none '${LIBRARY}'`;
-  await writeFile(join(KERNELS, 'compile'), `cd '${KERNELS}' && ${compile} -o "$1.$$" && mv "$1.$$" "$1.so"\n`);
+  // A program that Node.js did not start itself has no standard streams, and the compiler hangs without them.
+  const streams = '</dev/null >"$1.log" 2>&1';
+  const script = `cd '${KERNELS}' && ${compile} -o "$1.$$" ${streams} && mv "$1.$$" "$1.so"\n`;
+  await writeFile(join(KERNELS, 'compile'), script);
   return 'built';
 }
 
@@ -100,7 +103,8 @@ export async function compileForHost(kernels: readonly KernelCode[]): Promise<st
     const stem = `batch-${digestOf(batch)}`;
     await writeFile(join(KERNELS, `${stem}.json`), JSON.stringify(batch));
     await writeFile(join(KERNELS, `${stem}.cu`), sourceOf(batch));
-    await execa('sh', [join(KERNELS, 'compile'), stem]);
+    const { failed } = await execa('sh', [join(KERNELS, 'compile'), stem], { reject: false });
+    if (failed) throw new Error(readFileSync(join(KERNELS, `${stem}.log`), 'utf8'));
   });
   return `${missing.length} compiled, ${kernels.length - missing.length} cached`;
 }

@@ -1,4 +1,4 @@
-import { invalidArgument } from '@tensorloom/core';
+import { LruCache, invalidArgument } from '@tensorloom/core';
 import type {
   Backend,
   CompiledPlan,
@@ -121,14 +121,12 @@ export class CudaBackend implements Backend {
   }
 
   compileElementwise(signature: ElementwiseSignature): ElementwiseKernel {
-    const plans = new Map<number, CompiledPlan>();
+    const plans = new LruCache<CompiledPlan>(MAX_ELEMENTWISE_SIZES, (plan) => plan.dispose());
     return (size, ...operands) => {
-      const plan = plans.get(size) ?? this.compile(elementwisePlan(signature, size), ELEMENTWISE_TUNING);
-      plans.set(size, plan);
-      if (plans.size > MAX_ELEMENTWISE_SIZES) {
-        const [[oldest, unused]] = plans;
-        plans.delete(oldest);
-        unused.dispose();
+      let plan = plans.get(String(size));
+      if (plan === undefined) {
+        plan = this.compile(elementwisePlan(signature, size), ELEMENTWISE_TUNING);
+        plans.set(String(size), plan);
       }
       return plan.run(operands.slice(0, signature.operands.length) as DeviceBuffer[])[0];
     };

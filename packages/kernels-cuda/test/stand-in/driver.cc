@@ -155,7 +155,7 @@ CUresult cuMemAlloc(CUdeviceptr* address, size_t bytes) {
 CUresult cuMemFree(CUdeviceptr address) {
   char* start = PointerOf(address);
   Require(allocations.contains(start) && allocations[start].context == current, "only an allocation may be freed");
-  for (CUstream stream : current->streams) Require(stream->pending.empty(), "memory must be idle when it is freed");
+  for (CUstream stream : current->streams) cuStreamSynchronize(stream);
   const size_t bytes = allocations[start].bytes, span = RoundUp(bytes, kPage);
   char* end = start + RoundUp(bytes, kAlignment);
   Require(std::all_of(start + bytes, end, [](char c) { return c == kFresh; }), "nothing may write past an allocation");

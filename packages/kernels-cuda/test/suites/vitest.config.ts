@@ -26,6 +26,7 @@ export default defineConfig({
     setupFiles: [join(import.meta.dirname, 'setup.ts')],
     include: process.env.SUITES?.split(' ') ?? [
       'packages/kernels-cuda/test/**/*.test.ts',
+      'packages/kernels-cuda/test/suites/*.suite.ts',
       'packages/ops/test/conformance/conformance.test.ts',
       'packages/kernels-cpu/test/kernels/{hashing,movement,ordering,selection}.test.ts',
     ],

@@ -1,0 +1,3 @@
+import { describeFunctions } from '../../../kernels-cpu/test/loop/function-suite.ts';
+
+describeFunctions();

@@ -1,0 +1,1 @@
+import '../../../kernels-cpu/test/kernels/best.test.ts';
