@@ -101,6 +101,7 @@ pipelines:
     - &build { name: Build, kind: build, run: turbo run $BUILD_TASKS }
     - &test { name: Test, run: $TEST_COMMAND }
     - { name: Test under Open MPI and MPICH, run: .ci/test-mpi }
+    - { name: TensorFlow.js's own tests, run: pnpm --silent --filter @tensorloom/tfjs-backend test:suite }
     - { name: Type check, run: pnpm typecheck }
     - { name: Check and lint, run: pnpm --silent tensorloom-ci check }
     - { name: Rehearse the release, run: pnpm --silent tensorloom-ci rehearse }
@@ -123,6 +124,9 @@ pipelines:
     - *build
     - { name: Test at AVX2, run: TENSORLOOM_MAX_ISA=avx2 vitest run }
     - { name: Test at SSE, run: TENSORLOOM_MAX_ISA=baseline vitest run }
+  tfjs-libraries:
+    - *build
+    - { name: Compare face-api and nsfwjs with the CPU backend, run: pnpm --silent test:tfjs-libraries }
   from-source:
     - *build
     - { name: Install from the git URL, run: pnpm --silent tensorloom-ci rehearse git }
@@ -143,6 +147,7 @@ matrix:
     - { pipeline: test, layers: [linux_x86, public_cache], everyNode: true }
     - { pipeline: test, layers: [windows_x86, public_cache] }
     - { pipeline: simd, layers: [linux_x86, public_cache] }
+    - { pipeline: tfjs-libraries, layers: [linux_x86, public_cache] }
     - { pipeline: from-source, layers: [linux_x86, public_cache] }
   nightly:
     - { pipeline: package, layers: [linux_x86, nightly] }
@@ -223,6 +228,10 @@ rehearsal:
       run:
         - pnpm add --ignore-scripts --config.hoist=false $PACKAGES
         - for name in $PACKAGES; do node import-quietly.mjs "$name"; done
+    tfjs-node:
+      run:
+        - npm install --ignore-scripts @tensorflow/tfjs-node@npm:@tensorloom/tfjs-backend
+        - node tfjs-node.cjs
     selection:
       run:
         - npm install --ignore-scripts @tensorloom/{core,ops,gradients,kernels-cpu}

@@ -30,8 +30,8 @@ const TABLES = [
 ];
 
 /**
- * Makes Tensorloom the backend of TensorFlow.js. It gives false if that was registered already, as it is in a program that
- * has this package both under its own name and under that of tfjs-node.
+ * Makes Tensorloom the backend of TensorFlow.js. It gives false if that was registered already, as it is in a program
+ * that has this package both under its own name and under that of tfjs-node.
  */
 export function useTensorloom(): boolean {
   const isFirst = findBackendFactory(BACKEND_NAME) === null;

@@ -32,8 +32,7 @@ export const EXCLUSIONS: readonly Exclusion[] = [
     ],
   },
   {
-    reason:
-      'TensorFlow.js leaves padding out of an average, but counts it in the gradient. Ours is the gradient of the average.',
+    reason: 'TensorFlow.js leaves padding out of an average, but not out of its gradient. We leave it out of both.',
     failure: /Arrays differ/,
     tests: ['avgPool gradient x=[3,3,1] f=[3,3] s=1 p=explicit'],
   },

@@ -12,7 +12,7 @@ const PACKAGE = join(import.meta.dirname, '../..');
 const TFJS = dirname(createRequire(import.meta.url).resolve('@tensorflow/tfjs-core'));
 const BUNDLE = join(PACKAGE, '.cache/suite.mjs');
 
-/** The tests import TensorFlow.js's modules by path, so the backend must register with those, and not with its bundle. */
+/** The tests import TensorFlow.js's modules by path, so the backend must register with those, not its bundle. */
 const ENTRY = `
   import './index.js';
   import './public/chained_ops/register_all_chained_ops.js';

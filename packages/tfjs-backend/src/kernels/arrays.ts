@@ -99,7 +99,11 @@ export const ARRAYS: KernelTable = {
   Tile: deferred(({ x }, { reps }: tfjs.TileAttrs) => ops.Tile({ input: x, multiples: ints(reps) })),
   Transpose: deferred(({ x }, { perm }: tfjs.TransposeAttrs) => ops.Transpose({ x, perm: ints(perm) })),
   PadV2: deferred(({ x }, { paddings, constantValue }: tfjs.PadV2Attrs) =>
-    ops.PadV2({ input: x, paddings: pairs(paddings), constant_values: cast(toTensor(constantValue), x.dtype) }),
+    ops.PadV2({
+      input: x,
+      paddings: pairs(paddings),
+      constant_values: cast(toTensor(constantValue, 'float64'), x.dtype),
+    }),
   ),
   MirrorPad: deferred(({ x }, { paddings, mode }: tfjs.MirrorPadAttrs) =>
     ops.MirrorPad({ input: x, paddings: pairs(paddings), mode: mode === 'reflect' ? 'REFLECT' : 'SYMMETRIC' }),

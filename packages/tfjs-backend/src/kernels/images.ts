@@ -46,7 +46,7 @@ function rotate(image: Tensor, { radians, center, fillValue }: tfjs.RotateWithOf
 }
 
 export const IMAGES: KernelTable = {
-  // A picture's size changes from call to call, and that of what a network makes of it does not. So resizing is immediate.
+  // Pictures differ in size, and a network's input does not. Resizing at once lets all share the network's plan.
   ResizeBilinear: immediate(({ images }, attrs: tfjs.ResizeBilinearAttrs) =>
     ops.ResizeBilinear({ images: asNumber(images), size: ints(attrs.size), ...sampling(attrs) }),
   ),

@@ -23,7 +23,7 @@ function asRows(indices: Tensor, updates: Tensor, shape: Shape): { indices: Tens
   };
 }
 
-/** Floats are told apart by their bits, since TensorFlow.js counts all NaNs as one value. Adding 0 does so for zeros. */
+/** Floats are told apart by their bits, since TensorFlow.js counts all NaNs as one. Adding 0 joins the two zeros. */
 function unique(x: Tensor, axis: number): Tensor[] {
   if (x.dtype !== 'float32') return ops.UniqueV2({ x, axis: ints(axis) });
   const [bits, places] = ops.UniqueV2({ x: bitcast(replaceNaN(x, NaN).add(0), 'int32'), axis: ints(axis) });

@@ -1,5 +1,5 @@
-// TensorFlow.js's padding may be a number with a rounding mode, which no op of TensorFlow's has. So its own helpers place
-// each window, and the kernels here go straight to the primitives.
+// TensorFlow.js's padding may be a number with a rounding mode, which no op of TensorFlow's has. So its own helpers
+// place each window, and the kernels here go straight to the primitives.
 import type { backend_util } from '@tensorflow/tfjs-core';
 import { sameShape, type PoolAttrs, type Tensor } from '@tensorloom/core';
 import { primitives } from '@tensorloom/ops/internal';

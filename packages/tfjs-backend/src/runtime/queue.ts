@@ -1,6 +1,6 @@
-// TensorFlow.js calls one kernel at a time, and so would pay a native call and a trip through memory for each. Calls wait
-// here until a result is read. By then the program has disposed of its intermediates, and what is left compiles into one
-// fused plan.
+// TensorFlow.js calls one kernel at a time, and so would pay a native call and a trip through memory for each. Calls
+// wait here until a result is read. By then the program has disposed of its intermediates, and what is left compiles
+// into one fused plan.
 import { LruCache, bytesPerElement, isPlain, type GraphFunction } from '@tensorloom/core';
 import { Call, type Step } from './call.ts';
 import { Sequence } from './sequence.ts';
