@@ -20,10 +20,7 @@ const ROOT_FILES = [
   'THIRD_PARTY_NOTICES.md',
 ];
 
-interface Manifest {
-  readonly dependencies?: object;
-  readonly optionalDependencies?: object;
-}
+type Manifest = Partial<Record<'dependencies' | 'optionalDependencies' | 'peerDependencies', object>>;
 
 /** Adds some packages, the links to them, and all that they depend on, which pnpm keeps beside each. */
 function addPackages(paths: Set<string>, modules: string, names: readonly string[]): void {
@@ -37,10 +34,8 @@ function addPackages(paths: Set<string>, modules: string, names: readonly string
 }
 
 function dependenciesOf(folder: string): string[] {
-  const { dependencies, optionalDependencies } = JSON.parse(
-    readFileSync(join(folder, 'package.json'), 'utf8'),
-  ) as Manifest;
-  return Object.keys({ ...dependencies, ...optionalDependencies });
+  const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Manifest;
+  return Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies, ...manifest.peerDependencies });
 }
 
 function contents(): string[] {
@@ -50,7 +45,7 @@ function contents(): string[] {
     const unwanted = ['node_modules', 'native', ...(TESTED.includes(basename(folder)) ? [] : ['test'])];
     const own = readdirSync(folder).filter((name) => !name.startsWith('.') && !unwanted.includes(name));
     for (const name of own) paths.add(join(folder, name));
-    addPackages(paths, join(folder, 'node_modules'), [...dependenciesOf(folder), '@tensorloom/kernels-cpu']);
+    addPackages(paths, join(folder, 'node_modules'), dependenciesOf(folder));
   }
   return [...paths].map((path) => relative(ROOT, path));
 }
@@ -69,7 +64,7 @@ const options = [
   '--exclude=__pycache__',
 ];
 const tar = execa('tar', [...options, '-C', ROOT, ...contents(), '-C', dirname(node), basename(node)], {
-  env: { XZ_OPT: process.env.XZ_OPT ?? '--x86 --lzma2=preset=4,dict=16MiB --threads=0' },
+  env: { XZ_OPT: process.env.XZ_OPT ?? '--x86 --lzma2=preset=6 --threads=0' },
   buffer: false,
   stderr: 'inherit',
 });

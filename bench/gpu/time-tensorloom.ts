@@ -27,10 +27,11 @@ function gpt2(): () => unknown {
 
 function streaming(kernel: (x: tf.Tensor) => tf.Tensor): () => unknown {
   const [x, traced] = [tf.random.normal(SIZES.stream), tf.function(kernel)];
+  const marker = tf.random.normal([1]);
   return () => {
     for (let i = 0; i < SIZES.repeats; i++) traced(x).dispose();
     // This is queued behind them, so reading it waits for them all.
-    return tf.constant(0).item();
+    return marker.add(1).item();
   };
 }
 
