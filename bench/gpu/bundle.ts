@@ -7,7 +7,7 @@ import { execa } from 'execa';
 import { ROOT } from './commands.ts';
 
 const TARGET = join(ROOT, 'build_output/tensorloom-gpu.run');
-const PACKAGES = ['core', 'ops', 'gradients', 'formats', 'data', 'keras', 'kernels-cpu', 'kernels-cuda', 'tensorloom'];
+const PACKAGES = readdirSync(join(ROOT, 'packages')).filter((name) => !['ci', 'tfjs-backend'].includes(name));
 const FOLDERS = ['bench', ...PACKAGES.map((name) => `packages/${name}`)];
 const TESTED = ['ops', 'gradients', 'kernels-cpu', 'kernels-cuda', 'tensorloom'];
 const TOOLS = ['vitest', 'tsx', 'execa'];

@@ -1,4 +1,5 @@
 // The attention kernels against the op's general expansion, which float64 takes.
+import { currentBackend } from '@tensorloom/core';
 import * as tf from 'tensorloom';
 import { expect, test } from 'vitest';
 
@@ -30,7 +31,7 @@ test.each([
     options,
   );
   const traced = tf.function((...all) => attend(all, options));
-  expect(traced.explain(...operands)).toMatch(/^attentionGradient /m);
+  expect(/^attentionGradient /m.test(traced.explain(...operands))).toBe(currentBackend().extras.includes('attention'));
   for (const results of [attend(operands, options), traced(...operands)]) {
     results.forEach((result, index) => {
       expect(result.cast('float64').subtract(expected[index]).abs().reduceMax().item()).toBeLessThan(2e-5);
