@@ -226,9 +226,11 @@ rehearsal:
       run: [pnpm add --ignore-scripts tensorloom, *esm, *commonjs, *typescript, *doctor, *jest, *esbuild]
     every-package:
       run:
-        - pnpm add --ignore-scripts --config.hoist=false $PACKAGES
+        # @tensorflow/tfjs requires `long` without declaring it.
+        - pnpm add --ignore-scripts --config.hoist=false $PACKAGES long@4
         - for name in $PACKAGES; do node import-quietly.mjs "$name"; done
     tfjs-node:
+      everyNode: true
       run:
         - npm install --ignore-scripts @tensorflow/tfjs-node@npm:@tensorloom/tfjs-backend
         - node tfjs-node.cjs

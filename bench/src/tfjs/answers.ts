@@ -9,7 +9,7 @@ import { FOLDER, ROOT, prepareEngines, type Outcome } from './engines.ts';
 
 const NODE_MAJORS = [20, 24];
 /** Each number of an answer is a probability, or of that size. */
-const TOLERANCE = 1e-3;
+const TOLERANCE = 1e-4;
 /** Enough that the last ones are fused. */
 const RUNS = 4;
 

@@ -27,16 +27,31 @@ export const version: typeof tfjs.version & { 'tfjs-node': string } = {
   'tfjs-node': tfjs.version.tfjs,
 };
 
-const everything: Omit<typeof tfjs, 'io' | 'version'> & {
+interface Additions {
   io: typeof io;
   version: typeof version;
   node: typeof node;
   fromTensorloom: typeof fromTensorloom;
   toTensorloom: typeof toTensorloom;
-} = { ...tfjs, io, version, node, fromTensorloom, toTensorloom };
+}
+
+/** What Node.js adds to the exports of a CommonJS module, and what would lead back to that module. */
+const INTEROP_NAMES = ['default', 'module.exports', '__esModule'];
+
+const additions: Additions = { io, version, node, fromTensorloom, toTensorloom };
+const everything = {
+  ...Object.fromEntries(Object.entries(tfjs).filter(([name]) => !INTEROP_NAMES.includes(name))),
+  ...additions,
+} as Omit<typeof tfjs, 'io' | 'version'> & Additions;
 
 /** tfjs-node is CommonJS, so programs also import it by default. */
 export default everything;
+
+/**
+ * @internal What `require` gives. Without it, this module would pass on the export of that name from TensorFlow.js. It
+ * is kept out of the types, which TypeScript before 5.6 could not parse.
+ */
+export { everything as 'module.exports' };
 
 if (useTensorloom()) {
   // A router that does not know a URL gives null, which its type leaves out.
