@@ -157,15 +157,20 @@ class Queue {
     unclaimed_.erase(ticket);
     const auto done = [&] { return job->done; };
     if (seconds > 0) return changed_.wait_for(lock, std::chrono::duration<double>(seconds), done) ? job : nullptr;
-    changed_.wait(lock, done);
+    Wait(lock, done);
     return job;
   }
 
  private:
+  // The plain `wait` would need a newer libstdc++ than some systems have.
+  void Wait(std::unique_lock<std::mutex>& lock, const std::function<bool()>& ready) {
+    while (!changed_.wait_for(lock, std::chrono::hours(1), ready)) continue;
+  }
+
   void Serve() {
     std::unique_lock lock(mutex_);
     for (;;) {
-      changed_.wait(lock, [&] { return !waiting_.empty(); });
+      Wait(lock, [&] { return !waiting_.empty(); });
       const std::shared_ptr<Job> job = std::move(waiting_.front());
       waiting_.pop_front();
       lock.unlock();

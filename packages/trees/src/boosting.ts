@@ -6,13 +6,13 @@ import type { Settings } from './options.ts';
 import { GrowTree, WalkTrees } from './tree-ops.ts';
 
 /** The rows of training and of validation together. A row has a weight in one of the two. */
-export type Problem = {
+export interface Problem {
   readonly bins: Tensor;
   readonly widths: Tensor;
   readonly targets: Tensor;
   readonly weights: Tensor;
   readonly validationWeights: Tensor | undefined;
-};
+}
 
 /** The mean loss after each round: squared error or cross-entropy. */
 export interface History {

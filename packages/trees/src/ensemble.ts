@@ -9,14 +9,14 @@ export interface Tree {
 }
 
 /** All the trees of a model, with their nodes in one list. */
-export type Ensemble = {
+export interface Ensemble {
   readonly nodes: Tensor;
   readonly values: Tensor;
   readonly gains: Tensor;
   /** `[rounds, outputs]` */
   readonly roots: Tensor;
   readonly bias: Tensor;
-};
+}
 
 /** Calls `visit` for each node that is no leaf, parents first. */
 function forEachSplit(nodes: Int32Array, visit: (node: number, feature: number, left: number) => void): void {

@@ -71,7 +71,7 @@ function ofColumns(given: Readonly<Record<string, unknown>>): Table {
 
 async function ofDataset(dataset: AsyncIterable<unknown>): Promise<Table> {
   const rows: unknown[] = [];
-  const columns: Record<string, Cell[]> = {};
+  const columns = Object.create(null) as Record<string, Cell[]>;
   for await (const element of dataset) {
     if (!isRecord(element) || !Object.values(element).some((value) => value instanceof Tensor)) rows.push(element);
     else {
