@@ -51,8 +51,8 @@ async function compareErrors(ask: Ask): Promise<string> {
     const ours = await heldOutError(data, classifies);
     table.push([
       name,
-      ours.toPrecision(4),
-      data.error.toPrecision(4),
+      ours.toPrecision(5),
+      data.error.toPrecision(5),
       `${(100 * (ours / data.error - 1)).toFixed(2)}%`,
     ]);
   }
